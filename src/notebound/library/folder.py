@@ -1,0 +1,186 @@
+"""Finds the documents in a folder, and accounts for everything else in it.
+
+The walk runs before every question, so it keeps to strings and `os.scandir`: `pathlib` would cost more
+than the system calls do.
+"""
+
+import os
+import stat
+import unicodedata
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec import Struct
+
+from notebound.library import rules
+from notebound.library.document import Unreadable
+from notebound.library.stamps import Stamp, stamp_of
+
+_GITIGNORED = "listed in .gitignore"
+_MISSING = "no such file in the folder"
+
+
+class Skipped(Struct, frozen=True, order=True):
+    """A folder's source ends in "/"."""
+
+    source: str
+    reason: str
+
+
+@dataclass
+class Listing:
+    stamps: dict[str, Stamp] = field(default_factory=dict)
+    paths: dict[str, str] = field(default_factory=dict)
+    skipped: list[Skipped] = field(default_factory=list)
+    """What someone might expect to be searched."""
+    ignored: list[Skipped] = field(default_factory=list)
+    """What is no document, or was excluded on purpose."""
+
+    def add(self, source: str, path: str, status: os.stat_result) -> None:
+        if stat.S_ISREG(status.st_mode):
+            self.stamps[source] = stamp_of(status)
+            self.paths[source] = path
+        else:
+            self.skipped.append(Skipped(source, "not an ordinary file"))
+
+    def leave_out(self, source: str, reason: str) -> None:
+        (self.skipped if reason == _GITIGNORED else self.ignored).append(Skipped(source, reason))
+
+
+@dataclass(frozen=True)
+class _Scope:
+    """One directory, with the rules that hold inside it."""
+
+    path: str
+    prefix: str = ""
+    gitignores: tuple[tuple[str, rules.Patterns], ...] = ()
+    is_session: bool = False
+
+
+def source_name(name: str) -> str:
+    """Bytes that are not text are written as `\\xe9`, so that a source can be printed and stored."""
+    return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
+
+
+def cannot_open(error: OSError) -> str:
+    return f"cannot be opened: {error.strerror or error}"
+
+
+class Folder:
+    def __init__(
+        self, root: Path, include: Sequence[str], exclude: Sequence[str], own_folders: Collection[Path]
+    ) -> None:
+        self._root = root
+        self._include = rules.option_patterns("include", include)
+        self._exclude = rules.option_patterns("exclude", exclude)
+        self._own_folders = {str(folder) for folder in own_folders}
+
+    def walk(self) -> Listing:
+        listing = Listing()
+        pending = [_Scope(str(self._root))]
+        while pending:
+            outer = pending.pop()
+            try:
+                with os.scandir(outer.path) as found:
+                    entries = {entry.name: entry for entry in found}
+            except OSError as error:
+                listing.skipped.append(Skipped(outer.prefix or "./", cannot_open(error)))
+                continue
+            scope = self._enter(outer, entries)
+            for name, entry in entries.items():
+                source = scope.prefix + source_name(name)
+                try:
+                    is_folder = entry.is_dir(follow_symlinks=False)
+                    if reason := self._reason(scope, name, source, entry.path, is_folder):
+                        listing.leave_out(source + "/" * is_folder, reason)
+                    elif is_folder:
+                        pending.append(_Scope(entry.path, source + "/", scope.gitignores))
+                    elif entry.is_symlink():
+                        self._account_for_link(source, Path(entry.path), listing)
+                    else:
+                        listing.add(source, entry.path, entry.stat(follow_symlinks=False))
+                except OSError as error:
+                    listing.skipped.append(Skipped(source, cannot_open(error)))
+        return listing
+
+    def find(self, source: str) -> Path:
+        """The file that `source` names, judged by the same rules as the walk. Raises `Unreadable`."""
+        try:
+            return self._admit(self._spelled_on_disk(source).resolve(strict=True))
+        except (FileNotFoundError, NotADirectoryError, ValueError) as error:
+            raise Unreadable(_MISSING) from error
+        except RuntimeError as error:
+            raise Unreadable("a link that leads back to itself") from error
+        except OSError as error:
+            raise Unreadable(cannot_open(error)) from error
+
+    def _spelled_on_disk(self, source: str) -> Path:
+        """A name may be stored with other bytes than it is typed with: decomposed accents, or not UTF-8."""
+        if os.path.lexists(path := self._root / source):
+            return path
+        path = self._root
+        for part in Path(source).parts:
+            wanted = unicodedata.normalize("NFC", part)
+            same = (
+                child
+                for child in path.iterdir()
+                if unicodedata.normalize("NFC", source_name(child.name)) == wanted
+            )
+            path = next(same, path / part)
+        return path
+
+    def _admit(self, path: Path) -> Path:
+        if not path.is_relative_to(self._root):
+            raise Unreadable("leads out of the folder")
+        scope = _Scope(str(self._root))
+        for name in path.relative_to(self._root).parts:
+            scope = self._enter(scope, (rules.GITIGNORE, rules.JOURNAL))
+            source, child = scope.prefix + source_name(name), Path(scope.path, name)
+            if reason := self._reason(scope, name, source, str(child), child.is_dir()):
+                raise Unreadable(reason)
+            scope = _Scope(str(child), source + "/", scope.gitignores)
+        return path
+
+    def _account_for_link(self, source: str, link: Path, listing: Listing) -> None:
+        """No link is followed: what it leads to is either listed under its own name, or off limits."""
+        try:
+            target = self.find(str(link)).relative_to(self._root).as_posix()
+        except Unreadable as refusal:
+            reason = str(refusal).replace(_MISSING, "leads nowhere").removeprefix("a link that ")
+            link_that = "a link that " if reason.startswith("leads") else "a link to what is left out: "
+            listing.skipped.append(Skipped(source, link_that + reason))
+        else:
+            listing.ignored.append(Skipped(source, f"a link to {source_name(target)}"))
+
+    def _enter(self, scope: _Scope, names: Collection[str]) -> _Scope:
+        gitignores = scope.gitignores
+        if rules.GITIGNORE in names and (
+            found := rules.gitignore_patterns(Path(scope.path, rules.GITIGNORE))
+        ):
+            gitignores = ((scope.prefix, found), *gitignores)
+        is_session = scope.path in self._own_folders or (
+            rules.JOURNAL in names and rules.is_journal(Path(scope.path, rules.JOURNAL))
+        )
+        return _Scope(scope.path, scope.prefix, gitignores, is_session)
+
+    def _reason(self, scope: _Scope, name: str, source: str, path: str, is_folder: bool) -> str | None:
+        if reason := rules.reason_by_name(name):
+            return reason
+        # The documents' own folder may double as the session's, and then only the session's files go.
+        if scope.is_session and name in rules.SESSION_FILES:
+            return rules.SESSION
+        if is_folder:
+            source += "/"
+            if path in self._own_folders or rules.is_journal(Path(path, rules.JOURNAL)):
+                return rules.SESSION
+            if os.path.lexists(f"{path}{os.sep}pyvenv.cfg"):
+                return "installed packages"
+        elif self._include and not self._include(source):
+            return "not matched by --include"
+        if self._exclude and self._exclude(source):
+            return "excluded by --exclude"
+        for prefix, patterns in scope.gitignores:
+            if (listed := patterns(source.removeprefix(prefix))) is not None:
+                return _GITIGNORED if listed else None
+        return None

@@ -1,0 +1,147 @@
+"""Keeps one folder's index on disk in step with its files, across processes, interruptions and damage.
+
+A manifest lists the files that the index holds, and seals the index with the stamps of its own files.
+It is written last. An index that does not match its seal is thrown away and built again.
+"""
+
+import os
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import Struct
+
+from notebound.library import index, records
+from notebound.library.languages import detect_language
+from notebound.library.passages import split_passages
+from notebound.library.stamps import Stamp, stamp_of
+from notebound.library.texts import Outcome
+
+FORMAT = 1
+"""Raise this with any change to passages, terms or the schema, so that old indexes are built again."""
+
+
+class Entry(Struct, frozen=True, array_like=True, gc=False):
+    stamp: Stamp
+    reason: str = ""
+    """Why the file is left out; empty when it is indexed."""
+    digest: str = ""
+    title: str = ""
+    language: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+class _Manifest(Struct, frozen=True):
+    recipe: str
+    generation: str
+    seal: dict[str, Stamp]
+    entries: dict[str, Entry]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    entries: Mapping[str, Entry]
+    """Sorted by source."""
+    searcher: index.Searcher
+    generation: str
+
+    @cached_property
+    def fingerprint(self) -> str:
+        entries = self.entries.items()
+        return records.short_hash(
+            "".join(f"{source}\0{entry.digest}" for source, entry in entries if entry.digest)
+        )
+
+    @cached_property
+    def languages(self) -> tuple[str, ...]:
+        counts = Counter(entry.language for entry in self.entries.values() if entry.language)
+        return tuple(language for language, _ in counts.most_common())
+
+    def stale(self, stamps: Mapping[str, Stamp]) -> list[str]:
+        """The sources that are new, changed or gone."""
+        entries = self.entries
+        changed = [
+            source
+            for source, stamp in stamps.items()
+            if (entry := entries.get(source)) is None or entry.stamp != stamp
+        ]
+        return [*changed, *(entries.keys() - stamps.keys())] if changed or len(entries) != len(stamps) else []
+
+
+class Store:
+    def __init__(self, folder: Path, recipe: str) -> None:
+        self._folder = folder
+        self._manifest = folder / "manifest"
+        self._recipe = f"format {FORMAT}, {recipe}"
+
+    def open(self) -> Snapshot | None:
+        """None unless the index is whole. Takes no lock, so that readers never wait for each other."""
+        manifest = records.load(self._manifest, _Manifest)
+        if manifest is None or manifest.recipe != self._recipe:
+            return None
+        try:
+            searcher = index.Searcher(self._folder / manifest.generation)
+            # Checked after opening: if the seal still holds, no writer came in between.
+            if self._seal(manifest.generation) == manifest.seal:
+                return Snapshot(manifest.entries, searcher, manifest.generation)
+        except BaseException as error:
+            if not is_damage(error):
+                raise
+        return None
+
+    def discard(self) -> None:
+        with self.locked():
+            self._manifest.unlink(missing_ok=True)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        from filelock import FileLock
+
+        records.make_private_folder(self._folder)
+        with FileLock(self._folder / "lock"):
+            yield
+
+    def update(
+        self, base: Snapshot | None, stale: Iterable[str], read: Iterable[tuple[str, Stamp, Outcome]]
+    ) -> Snapshot:
+        """Takes out the stale sources and puts in those that were read. Call it with the lock held."""
+        generation = base.generation if base else self._new_generation()
+        entries = dict(base.entries) if base else {}
+        with index.writing(self._folder / generation) as writer:
+            for source in stale:
+                if entries.pop(source, None):
+                    writer.remove(source)
+            for source, stamp, outcome in read:
+                entries[source] = _add(writer, source, stamp, outcome)
+        entries = dict(sorted(entries.items()))
+        records.save(self._manifest, _Manifest(self._recipe, generation, self._seal(generation), entries))
+        return Snapshot(entries, index.Searcher(self._folder / generation), generation)
+
+    def _new_generation(self) -> str:
+        """A new folder, since Windows cannot delete the files of one that another process has open."""
+        for old in self._folder.glob("index-*"):
+            shutil.rmtree(old, ignore_errors=True)
+        generation = f"index-{os.urandom(4).hex()}"
+        (self._folder / generation).mkdir()
+        return generation
+
+    def _seal(self, generation: str) -> dict[str, Stamp]:
+        with os.scandir(self._folder / generation) as files:
+            return {file.name: stamp_of(file.stat()) for file in files if not file.name.endswith(".lock")}
+
+
+def is_damage(error: BaseException) -> bool:
+    """tantivy reports a damaged file as a ValueError, or panics, which is not even an Exception."""
+    return isinstance(error, OSError | ValueError) or type(error).__name__ == "PanicException"
+
+
+def _add(writer: index.Writer, source: str, stamp: Stamp, outcome: Outcome) -> Entry:
+    if isinstance(outcome, str):
+        return Entry(stamp, reason=outcome)
+    language = detect_language(outcome.text)
+    writer.add(split_passages(source, outcome, language))
+    return Entry(stamp, "", records.short_hash(outcome.text), outcome.title, language, outcome.warnings)

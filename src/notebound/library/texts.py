@@ -1,0 +1,142 @@
+"""Gets a file's text: at once for plain files, and from the cache or a worker process for the rest."""
+
+import os
+import shutil
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import ExitStack, closing, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from notebound.library import readers, records
+from notebound.library.document import Document, Unreadable
+from notebound.library.stamps import Stamp, settle, size_of
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+    from notebound.library.workers import Workers
+
+TIME_LIMIT = 120.0
+"""Seconds for one file, or for one page of a scan. A report of 1,000 pages takes about ten."""
+_REMOTE_READS = 256
+
+Outcome = Document | str
+"""A file's text, or the reason why it has none."""
+
+
+class _Cached(Struct, frozen=True):
+    stamp: Stamp
+    recipe: str
+    outcome: Outcome
+
+
+class Texts:
+    """Failures are cached too, or a file that hangs its reader would hold up every question."""
+
+    def __init__(self, folder: Path, *, ocr: bool) -> None:
+        self._folder = folder
+        self._ocr = ocr
+
+    @cached_property
+    def recipe(self) -> str:
+        """All that decides a file's text, apart from the file."""
+        ocr = "off" if not self._ocr else "on" if shutil.which("tesseract") else "absent"
+        return f"readers {readers.VERSION}, ocr {ocr}"
+
+    def read(self, path: Path, stamp: Stamp) -> Outcome:
+        if readers.is_plain(path):
+            settle(stamp)
+            return _extract(path, self._ocr)
+        outcome = self._load(path, stamp)
+        if outcome is None:
+            settle(stamp)
+            outcome = _extract_alone(path, self._ocr, TIME_LIMIT)
+            with suppress(OSError):
+                self._save(path, stamp, outcome)
+        return outcome
+
+    def read_many(
+        self, files: Mapping[str, tuple[Path, Stamp]], executor: "Executor | None"
+    ) -> Generator[tuple[str, Outcome], None, None]:
+        """Yields each source as it is ready. Close the iterator to stop the workers."""
+        unread = {
+            source: (path, stamp)
+            for source, (path, stamp) in files.items()
+            if not readers.is_plain(path) and self._load(path, stamp) is None
+        }
+        with ExitStack() as stack:
+            reading = self._read_into_cache(unread, executor, stack) if unread else ()
+            for source, (path, stamp) in files.items():
+                if source not in unread:
+                    yield source, self.read(path, stamp)
+            for source in reading:
+                yield source, self.read(*files[source])
+
+    def forget(self, path: Path) -> None:
+        for ocr in (True, False):
+            self._file(path, ocr).unlink(missing_ok=True)
+
+    def _read_into_cache(
+        self, files: Mapping[str, tuple[Path, Stamp]], executor: "Executor | None", stack: ExitStack
+    ) -> Iterator[str]:
+        """Starts at once. Text waits on disk, so memory stays flat and an interruption loses little."""
+        from concurrent.futures import ThreadPoolExecutor, as_completed
+
+        from notebound.library.workers import Workers
+
+        threads = ThreadPoolExecutor(_REMOTE_READS if executor else _cores())
+        stack.callback(threads.shutdown, wait=executor is None, cancel_futures=True)
+        workers: Workers = stack.enter_context(closing(Workers(TIME_LIMIT)))
+
+        def read(source: str) -> str:
+            path, stamp = files[source]
+            settle(stamp)
+            if executor:
+                outcome = executor.submit(_extract_alone, path, self._ocr, TIME_LIMIT).result()
+            else:
+                outcome = _extract_in(workers, path, self._ocr)
+            self._save(path, stamp, outcome)
+            return source
+
+        # The largest go first, so that no core is left alone with one at the end.
+        largest_first = sorted(files, key=lambda source: -size_of(files[source][1]))
+        futures: list[Future[str]] = [threads.submit(read, source) for source in largest_first]
+        return (future.result() for future in as_completed(futures))
+
+    def _load(self, path: Path, stamp: Stamp) -> Outcome | None:
+        cached = records.load(self._file(path, self._ocr), _Cached)
+        return cached.outcome if cached and (cached.stamp, cached.recipe) == (stamp, self.recipe) else None
+
+    def _save(self, path: Path, stamp: Stamp, outcome: Outcome) -> None:
+        records.save(self._file(path, self._ocr), _Cached(stamp, self.recipe, outcome))
+
+    def _file(self, path: Path, ocr: bool) -> Path:
+        return self._folder / records.short_hash(f"{ocr} {path}")
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _extract(path: Path, ocr: bool) -> Outcome:
+    try:
+        return readers.read_document(path, ocr=ocr)
+    except Unreadable as refusal:
+        return str(refusal)
+
+
+def _extract_in(workers: "Workers", path: Path, ocr: bool) -> Outcome:
+    try:
+        return workers.run(_extract, path, ocr)
+    except Unreadable as refusal:
+        return str(refusal)
+
+
+def _extract_alone(path: Path, ocr: bool, time_limit: float) -> Outcome:
+    from notebound.library.workers import Workers
+
+    with closing(Workers(time_limit)) as workers:
+        return _extract_in(workers, path, ocr)
