@@ -11,7 +11,7 @@ from notebound.library.document import Document, Unreadable
 from notebound.library.readers import formats, limits
 from notebound.library.readers.source import Source
 
-VERSION = 1
+VERSION = 2
 """Cached text is keyed on this: raise it with any change to what a reader returns."""
 
 
@@ -46,7 +46,7 @@ def read_bytes(data: bytes, name: str, *, ocr: bool = True, charset: str | None 
         detail = " ".join(str(error).split())[:120] or type(error).__name__
         raise Unreadable(f"damaged ({detail}); open it and save it again") from error
     if not document.text or document.text.isspace():
-        raise Unreadable("empty: it holds no text")
+        raise Unreadable(document.warnings[0] if document.warnings else formats.EMPTY)
     return document
 
 

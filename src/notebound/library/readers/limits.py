@@ -6,6 +6,7 @@ MB = 1_000_000
 FILE_BYTES = 500 * MB
 TEXT_BYTES = 100 * MB
 UNPACKED_BYTES = 500 * MB
+SHEET_CELLS = 30_000_000
 
 
 def check_size(size: int, limit: int, what: str) -> None:

@@ -18,15 +18,18 @@ _RULE_AND_ROWS = re.compile(r"\n(?=[ :-]*+\|)(?=[ :|]*+-)[ :|-]++(?:\n[^\n|]*+\|
 
 
 def read(source: Source) -> Document:
-    text = source.text()
+    return parse(source.text())
+
+
+def parse(text: str) -> Document:
     front = _FRONT_MATTER.match(text)
     field = _TITLE_FIELD.search(front[1]) if front else None
-    found = tuple(headings(text, front.end() if front else 0))
+    found = tuple(_headings(text, front.end() if front else 0))
     title = field[1].strip(" \t'\"") if field else found[0].text if found else ""
     return Document(text, title, found, tables=tuple(pipe_tables(text)))
 
 
-def headings(text: str, start: int = 0) -> Iterator[Heading]:
+def _headings(text: str, start: int) -> Iterator[Heading]:
     fence = ""
     for mark in _MARK.finditer(text, start):
         if fence:

@@ -1,0 +1,35 @@
+"""EPUB books, in reading order."""
+
+import re
+
+from notebound.library.document import Document, Unreadable
+from notebound.library.readers import html
+from notebound.library.readers.archive import Archive, resolve
+from notebound.library.readers.builder import Builder
+from notebound.library.readers.html_blocks import add_blocks
+from notebound.library.readers.source import Source
+
+_ENCRYPTION = "META-INF/encryption.xml"
+# XHTML may close these in place. To an HTML parser they stay open and swallow the chapter.
+_SELF_CLOSED = re.compile(rb"<(?:title|script|style|iframe|textarea)\b[^<>]*/>")
+
+
+def read(source: Source) -> Document:
+    archive = Archive(source.data)
+    name = next(archive.xml("META-INF/container.xml").iter("rootfile")).attrib["full-path"]
+    package = archive.xml(name)
+    files = {item.get("id"): resolve(name, item.get("href", "")) for item in package.iter("item")}
+    chapters = [files[entry.get("idref")] for entry in package.iter("itemref")]
+    if _ENCRYPTION in archive.names:
+        locked = {
+            resolve("", cipher.get("URI", "")) for cipher in archive.xml(_ENCRYPTION).iter("CipherReference")
+        }
+        if locked.intersection(chapters):
+            raise Unreadable("copy-protected (DRM); use a copy without protection")
+    builder = Builder()
+    for chapter in dict.fromkeys(chapters):
+        if chapter not in archive.names:
+            builder.warn(f"the chapter {chapter} is missing from the book")
+        elif body := html.parse(Source(_SELF_CLOSED.sub(b"", archive.read(chapter)), chapter)).body:
+            add_blocks(builder, body)
+    return builder.build(package.findtext("metadata//title", ""))

@@ -1,0 +1,76 @@
+"""Web pages, without their menus, banners and footers."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from notebound.library.document import Document
+from notebound.library.readers.builder import Builder
+from notebound.library.readers.html_blocks import add_blocks
+from notebound.library.readers.source import Source
+
+_DECLARED_ENCODING = re.compile(rb"""(?:charset|encoding)\s*+=[\s"']*+([\w-]+)""", re.IGNORECASE)
+_INVISIBLE = (
+    "script, style, template, svg, iframe, select, rt, rp, annotation, [hidden]:not([hidden=until-found]),"
+    " [style*='display:none' i], [style*='display: none' i]"
+)
+_CONTROLS = (
+    "nav, dialog, [role=navigation], [role=search], [role=dialog], [role=contentinfo],"
+    " button:not(:is(h1, h2, h3, h4, h5, h6, dt) *), a.headerlink, .mw-editsection"
+)
+_CONTENT = "main, [role=main], article, section, blockquote, figure"
+_NAMES = ("sidebar", "menu", "nav", "breadcrumb", "footer", "share", "related", "skip")
+_SUSPECTS = ", ".join(
+    ["header, aside", *(f":is(div, ul, a):is([class*={name} i], [id*={name} i])" for name in _NAMES)]
+)
+_NOTICES = (
+    "div:is([class*=cookie i], [id*=cookie i]):is([class*=banner i], [id*=banner i], [class*=consent i])"
+)
+
+
+def read(source: Source) -> Document:
+    page = parse(source)
+    builder = Builder()
+    if page.body:
+        add_blocks(builder, _content(page.body))
+    title = page.css_first("head > title")
+    return builder.build(title.text() if title else "")
+
+
+def parse(source: Source) -> LexborHTMLParser:
+    """The page with everything that a browser would not show taken out."""
+    declared = _DECLARED_ENCODING.search(source.data, 0, 4096)
+    page = LexborHTMLParser(source.text(declared[1].decode() if declared else None))
+    # A page that a script reveals hides its whole body.
+    _remove([node for node in page.css(_INVISIBLE) if node.tag not in ("html", "body")])
+    return page
+
+
+def _content(body: LexborNode) -> LexborNode:
+    """Errs towards keeping: a menu left in costs less than a paragraph lost."""
+    whole = _size(body)
+    furniture = body.css(f"{_CONTROLS}, {_NOTICES}, footer:not(:is({_CONTENT}) *)")
+    furniture += [node for node in body.css(_SUSPECTS) if _is_mostly_links(node)]
+    _remove(
+        [
+            node
+            for node in furniture
+            if node.css_first("main, [role=main], h1") is None and _size(node) < whole
+        ]
+    )
+    mains = body.css("main, [role=main]")
+    return mains[0] if len(mains) == 1 and 2 * _size(mains[0]) > _size(body) else body
+
+
+def _is_mostly_links(node: LexborNode) -> bool:
+    return 2 * sum(map(_size, node.css("a"))) > _size(node)
+
+
+def _size(node: LexborNode) -> int:
+    return len(node.text(strip=True))
+
+
+def _remove(nodes: list[LexborNode]) -> None:
+    for node in nodes:
+        # Only detached, since others in the list may lie inside it.
+        node.decompose(recursive=False)

@@ -1,0 +1,90 @@
+"""Finds the headers in a grid of cells, past titles, notes and empty rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+_HEADER_WITHIN_ROWS = 30
+_FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+−($€£ ]*+\d[\d.,' ]*+[%)$€£ ]*+")
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+
+
+def join_cells(cells: list[str]) -> str:
+    """An empty cell keeps its position, so that the others stay under their headers."""
+    end = len(cells)
+    while end and not cells[end - 1]:
+        end -= 1
+    return " | ".join(cells[:end]).strip()
+
+
+def split_by_headers(rows: list[Row]) -> Iterator[tuple[str, list[Row]]]:
+    """Runs of rows, each with its headers. Titles above a header are a run that has none."""
+    for table in _separate_tables(rows):
+        table = _without_empty_columns(table)
+        header = _find_header(table)
+        if header != 0:
+            yield "", table[:header]
+        if header is not None:
+            yield join_cells(table[header].cells), table[header:]
+
+
+def _separate_tables(rows: list[Row]) -> Iterator[list[Row]]:
+    """A sheet often holds several tables. An empty row alone does not end one; new headers after it do."""
+    gaps = [index for index in range(1, len(rows)) if rows[index].number > rows[index - 1].number + 1]
+    start = 0
+    for gap, end in pairwise([*gaps, len(rows)]):
+        block = rows[gap:end]
+        header = _find_header(block)
+        if header is None or header + 1 == len(block) or not _has_figures(block[header + 1]):
+            continue
+        if _has_figures(rows[gap - 1]) and not _is_row_with_blanks(block[header], rows[gap - 1]):
+            yield rows[start:gap]
+            start = gap
+    if rows:
+        yield rows[start:]
+
+
+def _is_row_with_blanks(row: Row, above: Row) -> bool:
+    """Whether `row` has no label where the row above has a figure, as "Ghana | n/a" has none."""
+    under_figures = [cell for cell, up in zip(row.cells, above.cells, strict=False) if _FIGURE.fullmatch(up)]
+    return all(
+        cell.lower() in ("", "-", "–", "—", "?", "na", "n/a", "none", "null") for cell in under_figures
+    )
+
+
+def _without_empty_columns(rows: list[Row]) -> list[Row]:
+    unused = set(range(max(len(row.cells) for row in rows)))
+    for row in rows:
+        unused -= {column for column, cell in enumerate(row.cells) if cell}
+        if not unused:
+            return rows
+    return [
+        Row(row.number, [cell for column, cell in enumerate(row.cells) if column not in unused])
+        for row in rows
+    ]
+
+
+def _find_header(rows: list[Row]) -> int | None:
+    """The first row that is as full as the body or, if that holds figures, the nearest labels above it."""
+    filled = [sum(map(bool, row.cells)) for row in rows[:_HEADER_WITHIN_ROWS]]
+    widths = Counter(count for count in filled if count > 1)
+    if not widths:
+        return None
+    usual = max(widths, key=lambda width: (widths[width], width))
+    # The corner cell above the row labels is often empty.
+    first_full = next(i for i, count in enumerate(filled) if count + (not rows[i].cells[0]) >= usual)
+    for index in range(first_full, -1, -1):
+        if filled[index] >= min(2, usual - (not rows[index].cells[0])) and not _has_figures(rows[index]):
+            return index
+    return None
+
+
+def _has_figures(row: Row) -> bool:
+    """Years do not count: they often head columns."""
+    return any(map(_FIGURE.fullmatch, row.cells))

@@ -1,0 +1,127 @@
+"""Word documents, with tracked changes taken as accepted."""
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from notebound.library.document import Document
+from notebound.library.readers.archive import Archive
+from notebound.library.readers.builder import Builder, superscript
+from notebound.library.readers.source import Source
+
+# "Fallback" repeats a text box for older programs, and "rt" is a pronunciation guide.
+_UNSEEN = {"del", "moveFrom", "Fallback", "rt", "pPr", "rPr"}
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_NOTES = ("footnote", "endnote", "comment")
+_HEADING_STYLE = re.compile(r"heading ([1-9])|title", re.IGNORECASE)
+
+
+def read(source: Source) -> Document:
+    archive = Archive(source.data)
+    main = archive.office_document()
+    levels: dict[str, int] = {}
+    for name in archive.related(main, "styles").values():
+        levels = _heading_levels(archive.xml(name))
+    body = archive.xml(main)
+    notes = _number_notes(body)
+    builder = Builder()
+    _add_blocks(builder, body, levels)
+    for kind in _NOTES:
+        for name in archive.related(main, f"{kind}s").values():
+            for note in archive.xml(name):
+                if label := notes.get((kind, note.get("id"))):
+                    builder.part(label)
+                    builder.paragraph(f"[{label}] {_flat_text(note)}")
+    margins = [*archive.related(main, "header").values(), *archive.related(main, "footer").values()]
+    builder.part("header or footer")
+    for text in dict.fromkeys(_flat_text(archive.xml(name)) for name in margins):
+        if any(map(str.isalpha, text)):
+            builder.paragraph(text)
+    return builder.build()
+
+
+def _heading_levels(styles: Element) -> dict[str, int]:
+    """By style id. Ids are translated with Word's interface, while built-in names stay English."""
+    levels: dict[str, int] = {}
+    for style in styles.iter("style"):
+        named = _HEADING_STYLE.fullmatch(_value(style, "name"))
+        level = int(named[1] or 1) if named else _level(style, levels.get(_value(style, "basedOn"), 0))
+        levels[style.get("styleId", "")] = level
+    return levels
+
+
+def _level(element: Element, inherited: int) -> int:
+    """0 for body text, whose outline level is 9."""
+    outline = _value(element, "pPr/outlineLvl")
+    return (int(outline) + 1) % 10 if outline else inherited
+
+
+def _number_notes(body: Element) -> dict[tuple[str, str | None], str]:
+    """Labels the notes in the order Word shows them, and writes the marks of footnotes into the text."""
+    labels = {}
+    for kind in _NOTES:
+        for number, mark in enumerate(_find(body, f"{kind}Reference"), 1):
+            labels[kind, mark.get("id")] = f"{kind} {number}"
+            if kind != "comment":
+                mark.tag, mark.text = "t", f"[{number}]"
+    return labels
+
+
+def _add_blocks(builder: Builder, parent: Element, levels: dict[str, int]) -> None:
+    for block in _find(parent, "p", "tbl"):
+        if block.tag == "tbl":
+            builder.table(_rows(block))
+        elif level := _level(block, levels.get(_value(block, "pPr/pStyle"), 0)):
+            builder.heading(level, _text(block))
+        else:
+            builder.paragraph(_text(block))
+
+
+def _rows(table: Element) -> Iterator[list[str]]:
+    above: list[str] = []
+    for row in _find(table, "tr"):
+        if row.find("trPr/del") is not None:
+            continue
+        cells = [""] * min(int(_value(row, "trPr/gridBefore") or 0), 63)
+        for cell in _find(row, "tc"):
+            text = _flat_text(cell)
+            if not text and cell.find("tcPr/vMerge") is not None and _value(cell, "tcPr/vMerge") != "restart":
+                text = above[len(cells)] if len(cells) < len(above) else ""
+            cells += [text] + [""] * (min(int(_value(cell, "tcPr/gridSpan") or 1), 63) - 1)
+        yield cells
+        above = cells
+
+
+def _flat_text(parent: Element) -> str:
+    return " ".join(map(_text, _find(parent, "p"))).strip()
+
+
+def _text(paragraph: Element) -> str:
+    text = ""
+    for run in _find(paragraph, "r"):
+        if run.find("rPr/vanish") is not None and _value(run, "rPr/vanish") not in ("0", "false", "off"):
+            continue
+        words = "".join(map(_piece, _find(run, "t", "p", *_CHARACTERS)))
+        text += superscript(text, words) if _value(run, "rPr/vertAlign") == "superscript" else words
+    return text
+
+
+def _piece(element: Element) -> str:
+    """A paragraph inside a run belongs to a text box."""
+    if element.tag == "p":
+        return f"\n{_text(element)}\n"
+    return _CHARACTERS.get(element.tag, element.text or "")
+
+
+def _find(parent: Element, *tags: str) -> Iterator[Element]:
+    """The outermost visible elements with these tags, through links, insertions and form controls."""
+    for child in parent:
+        if child.tag in tags:
+            yield child
+        elif child.tag not in _UNSEEN:
+            yield from _find(child, *tags)
+
+
+def _value(element: Element, path: str) -> str:
+    found = element.find(path)
+    return "" if found is None else found.get("val", "")
