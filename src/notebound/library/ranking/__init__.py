@@ -1,0 +1,6 @@
+"""Finds the sentences that answer a question, with no language model."""
+
+from notebound.library.ranking.evidence import Evidence, Findings, find_evidence
+from notebound.library.ranking.survey import asks_for_survey, key_sentence
+
+__all__ = ["Evidence", "Findings", "asks_for_survey", "find_evidence", "key_sentence"]
