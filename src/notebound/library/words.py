@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache
 
 UNSPACED = (
@@ -22,6 +23,17 @@ _SPELLINGS = {
 }  # fmt: skip
 
 
+class CharacterTable(dict[int, str]):
+    """A table for `str.translate` that works out each character when it is first met."""
+
+    def __init__(self, rule: Callable[[str], str]) -> None:
+        self._rule = rule
+
+    def __missing__(self, code: int) -> str:
+        self[code] = replacement = self._rule(chr(code))
+        return replacement
+
+
 def split_chunks(text: str) -> list[bytes]:
     """The quick first cut, at ASCII spaces and punctuation. A chunk that is all ASCII is a word."""
     return text.encode(errors="replace").translate(_ASCII).split()
@@ -36,6 +48,10 @@ def split_words(text: str) -> list[str]:
     for index, piece in enumerate(_unspaced_run().split(folded)):
         words += _characters_and_pairs(piece) if index % 2 else piece.split()
     return words
+
+
+def is_unspaced(character: str) -> bool:
+    return _unspaced_run().match(character) is not None
 
 
 @cache
@@ -57,14 +73,6 @@ def _characters_and_pairs(run: str) -> list[str]:
     return words
 
 
-class _Folded(dict[int, str]):
-    """A table for `str.translate` that works out each character when it is first met."""
-
-    def __missing__(self, code: int) -> str:
-        self[code] = folded = "".join(map(_fold, chr(code).casefold()))
-        return folded
-
-
 def _fold(character: str) -> str:
     category = unicodedata.category(character)
     if character in _SPELLINGS:
@@ -78,4 +86,4 @@ def _fold(character: str) -> str:
     return unicodedata.normalize("NFC", _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", character)))
 
 
-_FOLDED = _Folded()
+_FOLDED = CharacterTable(lambda character: "".join(map(_fold, character.casefold())))
