@@ -1,7 +1,7 @@
 """The passages in tantivy: its schema, writing to it and searching it."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
@@ -11,11 +11,12 @@ import tantivy
 from tantivy import Occur, Query
 
 from notebound.library.passages import Passage
-from notebound.library.terms import spaced_terms
+from notebound.library.terms import analyse, spaced_terms, stop_terms
 
 Field = Literal["body", "title", "headings", "name"]
 
-_WRITER_BYTES = 64_000_000
+_PLAIN_WEIGHTS: dict[Field, float] = {"body": 1.0, "title": 0.5, "headings": 0.3, "name": 0.3}
+_WRITER_BYTES = 32_000_000
 _LONGEST_CONTEXT = 2000
 _WORD_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _encode = msgspec.msgpack.encode
@@ -34,6 +35,17 @@ Clauses = Iterable[Clause | tuple[Clause, ...]]
 """Scores add up, but a tuple counts only its best clause: use one for a word's stems in several languages."""
 
 
+def plain_clauses(words: str, languages: Sequence[str]) -> list[tuple[Clause, ...]]:
+    """Each word in every field, by the best of its stems in the given languages."""
+    stems_of_words = dict.fromkeys(zip(*(analyse(words, language) for language in languages), strict=True))
+    stop = stop_terms(languages[0])
+    return [
+        tuple(Clause((stem,), field, weight) for stem in dict.fromkeys(stems))
+        for stems in [stems for stems in stems_of_words if stems[0] not in stop] or stems_of_words
+        for field, weight in _PLAIN_WEIGHTS.items()
+    ]
+
+
 class Writer:
     def __init__(self, writer: tantivy.IndexWriter) -> None:
         self._writer = writer
@@ -43,7 +55,8 @@ class Writer:
 
     def add(self, passages: Iterable[Passage]) -> None:
         """Takes all the passages of one document, in order."""
-        title = name = ""
+        title = name = trail = ""
+        headings: tuple[str, ...] = ()
         for number, passage in enumerate(passages):
             language = passage.language
             entry = tantivy.Document()
@@ -51,10 +64,13 @@ class Writer:
                 title = spaced_terms(passage.title[:_LONGEST_CONTEXT], language)
                 name = spaced_terms(_name_words(passage.source), language)
                 entry.add_boolean("opening", True)
+            if passage.headings != headings:
+                headings = passage.headings
+                trail = spaced_terms(" ".join(headings)[:_LONGEST_CONTEXT], language)
             entry.add_text("source", passage.source)
             entry.add_text("title", title)
             entry.add_text("name", name)
-            entry.add_text("headings", spaced_terms(" ".join(passage.headings)[:_LONGEST_CONTEXT], language))
+            entry.add_text("headings", trail)
             if passage.headers and passage.headers not in passage.text:
                 entry.add_text("body", spaced_terms(passage.headers[:_LONGEST_CONTEXT], language))
             entry.add_text("body", spaced_terms(passage.text, language))

@@ -1,15 +1,14 @@
 """Tells which language a text is in, from its script and its commonest words."""
 
 import re
-from collections import Counter
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from notebound.library.words import split_words
 
 DEFAULT = "english"
 
-_SAMPLE_CHARS = 600
+_SAMPLE_CHARS = 400
 _SCRIPTS = {
     "japanese": "\u3040-\u30ff",
     "chinese": "\u3400-\u9fff",
@@ -32,7 +31,7 @@ def detect_language(text: str) -> str:
 @cache
 def common_words() -> dict[str, frozenset[str]]:
     """Each language's articles, prepositions, pronouns and the like, folded as `split_words` folds them."""
-    lines = files("notebound.library").joinpath("common_words.txt").read_text(encoding="utf-8").splitlines()
+    lines = Path(__file__).with_name("common_words.txt").read_text(encoding="utf-8").splitlines()
     words: dict[str, frozenset[str]] = {}
     for line in lines:
         language, _, listed = line.partition(":")
@@ -49,6 +48,8 @@ def _sample(text: str) -> str:
 
 
 def _by_script(sample: str) -> str | None:
+    if not re.search("[\u0370-\u1fff\u3040-\ud7af]", sample):
+        return None
     counts = {
         language: sum(map(len, re.findall(f"[{letters}]+", sample))) for language, letters in _SCRIPTS.items()
     }
@@ -61,9 +62,15 @@ def _by_script(sample: str) -> str | None:
 
 
 def _by_common_words(sample: str) -> str:
-    # Single letters are left out: they are as often initials, units or variables.
-    present = {word for word in set(split_words(sample)) if len(word) > 1}
-    votes = Counter({language: len(present & words) for language, words in common_words().items()})
-    ((language, count),) = votes.most_common(1)
-    needed = _WORDS_OF_EVIDENCE + len(present) // 50
-    return language if count >= needed and count > votes[DEFAULT] else DEFAULT
+    words = split_words(sample)
+    present = _telling_words().intersection(words)
+    votes = {language: len(present & common) for language, common in common_words().items()}
+    language = max(votes, key=votes.__getitem__)
+    needed = _WORDS_OF_EVIDENCE + len(words) // 60
+    return language if votes[language] >= needed and votes[language] > votes[DEFAULT] else DEFAULT
+
+
+@cache
+def _telling_words() -> frozenset[str]:
+    """Single letters are left out: they are as often initials, units or variables."""
+    return frozenset(word for words in common_words().values() for word in words if len(word) > 1)

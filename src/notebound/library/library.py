@@ -1,8 +1,6 @@
 """A folder of documents that can be listed, read and searched."""
 
-import stat
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
@@ -10,17 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from notebound import home
-from notebound.errors import NoteboundError
 from notebound.library.document import Document, Unreadable
-from notebound.library.folder import Listing, Skipped, cannot_open
-from notebound.library.index import Clause, Clauses, Field, Searcher
+from notebound.library.folder import Listing, Skipped
+from notebound.library.index import Clauses, Field, Searcher, plain_clauses
 from notebound.library.languages import DEFAULT, detect_language
 from notebound.library.passages import Passage, split_passages
+from notebound.library.recent import Recent
 from notebound.library.records import short_hash
 from notebound.library.sources import Sources
-from notebound.library.stamps import Stamp, stamp_of
+from notebound.library.stamps import Stamp
 from notebound.library.store import Snapshot, Store, is_damage
-from notebound.library.terms import analyse, stop_terms
 from notebound.library.texts import Outcome, Texts
 
 if TYPE_CHECKING:
@@ -28,7 +25,6 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int, int], None]
 _Result = TypeVar("_Result")
-_REMEMBERED_CHARS = 20_000_000
 
 
 class Library:
@@ -58,29 +54,27 @@ class Library:
         self._refreshing = threading.RLock()
         self._snapshot: Snapshot | None = None
         self._listing = Listing()
-        self._remembering = threading.Lock()
-        self._recent: OrderedDict[Path, tuple[Stamp, Document, str]] = OrderedDict()
-        self._recent_chars = 0
+        self._recent = Recent(self._texts)
 
     def attach(self, path: Path) -> str:
         """Adds a file from elsewhere and returns its source. It is searchable after the next refresh."""
         with self._refreshing:
             return self._sources.attach(path)
 
-    def refresh(self, progress: Progress | None = None, executor: "Executor | None" = None) -> None:
-        """Brings the index up to date. `progress(done, total)` is called only while files are read."""
+    def refresh(
+        self, progress: Progress | None = None, executor: "Executor | None" = None, *, retry: bool = False
+    ) -> None:
+        """Brings the index up to date. `progress(done, total)` is called only while files are read.
+
+        `executor` reads the files in place of local processes. `retry` also reads the unchanged files that
+        could not be read in full last time.
+        """
         with self._refreshing:
             listing = self._sources.list()
             snapshot = self._snapshot or self._store.open()
-            if snapshot is None or snapshot.stale(listing.stamps):
-                try:
-                    with self._store.locked():
-                        snapshot = self._update(listing, progress, executor)
-                except (OSError, ValueError) as error:
-                    raise NoteboundError(
-                        f"Cannot write the index in {self._index_folder}: {error}. "
-                        "Free some space there, or set NOTEBOUND_HOME to a folder that you can write to."
-                    ) from error
+            if snapshot is None or snapshot.stale(listing.stamps) or retry:
+                with self._store.locked():
+                    snapshot = self._update(listing, progress, executor, retry)
             self._snapshot, self._listing = snapshot, listing
 
     def files(self) -> list[str]:
@@ -119,12 +113,12 @@ class Library:
 
     def document(self, source: str) -> Document:
         """The file's current content. Raises `Unreadable` with the reason."""
-        return self._read(source)[0]
+        return self._recent.read(self._sources.find(source))[0]
 
     def digest(self, source: str) -> str | None:
         """A short hash of the document's current text, or None if it can no longer be read."""
         try:
-            return self._read(source)[1]
+            return self._recent.read(self._sources.find(source))[1]
         except Unreadable:
             return None
 
@@ -144,7 +138,7 @@ class Library:
 
         With `openings`, only each document's first passage is searched, which gives one hit a document.
         """
-        clauses = _clauses(query, self.languages()) if isinstance(query, str) else list(query)
+        clauses = plain_clauses(query, self.languages()) if isinstance(query, str) else list(query)
         return self._ask(lambda searcher: searcher.search(clauses, limit, sources, openings))
 
     def frequency(self, term: str, field: Field = "body") -> int:
@@ -176,20 +170,25 @@ class Library:
             self._snapshot = None
             return question(self._current().searcher)
 
-    def _update(self, listing: Listing, progress: Progress | None, executor: "Executor | None") -> Snapshot:
+    def _update(
+        self, listing: Listing, progress: Progress | None, executor: "Executor | None", retry: bool
+    ) -> Snapshot:
         # Another process may have done the work while this one waited for the lock.
         base = self._store.open()
-        stale = base.stale(listing.stamps) if base else list(listing.stamps)
+        stale = base.stale(listing.stamps) if base else set(listing.stamps)
+        if base and retry:
+            for source in base.incomplete() & listing.paths.keys():
+                self._texts.forget(Path(listing.paths[source]))
+                stale.add(source)
         if base and not stale:
             return base
+        if self._sources.root:
+            for source in stale - listing.paths.keys():
+                self._texts.forget(self._sources.root / source)
         files = {
             source: (Path(listing.paths[source]), listing.stamps[source])
-            for source in sorted(stale)
-            if source in listing.stamps
+            for source in sorted(stale & listing.paths.keys())
         }
-        if self._sources.root:
-            for source in set(stale) - files.keys():
-                self._texts.forget(self._sources.root / source)
 
         def read() -> Iterator[tuple[str, Stamp, Outcome]]:
             if progress and files:
@@ -201,42 +200,3 @@ class Library:
 
         with closing(self._texts.read_many(files, executor)) as outcomes:
             return self._store.update(base, stale, read())
-
-    def _read(self, source: str) -> tuple[Document, str]:
-        path = self._sources.find(source)
-        try:
-            status = path.stat()
-        except OSError as error:
-            raise Unreadable(cannot_open(error)) from error
-        if not stat.S_ISREG(status.st_mode):
-            raise Unreadable("a folder, not a file" if path.is_dir() else "not an ordinary file")
-        stamp = stamp_of(status)
-        with self._remembering:
-            if (known := self._recent.get(path)) and known[0] == stamp:
-                self._recent.move_to_end(path)
-                return known[1:]
-        document = self._texts.read(path, stamp)
-        if isinstance(document, str):
-            raise Unreadable(document)
-        digest = short_hash(document.text)
-        with self._remembering:
-            if known := self._recent.pop(path, None):
-                self._recent_chars -= len(known[1].text)
-            while self._recent and self._recent_chars > _REMEMBERED_CHARS:
-                self._recent_chars -= len(self._recent.popitem(last=False)[1][1].text)
-            self._recent[path] = stamp, document, digest
-            self._recent_chars += len(document.text)
-        return document, digest
-
-
-def _clauses(query: str, languages: Sequence[str]) -> list[tuple[Clause, ...]]:
-    """Each word in every field, by the best of its stems in the folder's languages."""
-    weights: dict[Field, float] = {"body": 1.0, "title": 0.5, "headings": 0.3, "name": 0.3}
-    words = list(dict.fromkeys(zip(*(analyse(query, language) for language in languages), strict=True)))
-    stop = stop_terms(languages[0])
-    telling = [stems for stems in words if stems[0] not in stop] or words
-    return [
-        tuple(Clause((stem,), field, weight) for stem in dict.fromkeys(stems))
-        for stems in telling
-        for field, weight in weights.items()
-    ]

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from notebound.errors import StorageError
 from notebound.library import index, records
 from notebound.library.languages import detect_language
 from notebound.library.passages import split_passages
@@ -61,15 +62,13 @@ class Snapshot:
         counts = Counter(entry.language for entry in self.entries.values() if entry.language)
         return tuple(language for language, _ in counts.most_common())
 
-    def stale(self, stamps: Mapping[str, Stamp]) -> list[str]:
+    def stale(self, stamps: Mapping[str, Stamp]) -> set[str]:
         """The sources that are new, changed or gone."""
-        entries = self.entries
-        changed = [
-            source
-            for source, stamp in stamps.items()
-            if (entry := entries.get(source)) is None or entry.stamp != stamp
-        ]
-        return [*changed, *(entries.keys() - stamps.keys())] if changed or len(entries) != len(stamps) else []
+        indexed = {source: entry.stamp for source, entry in self.entries.items()}
+        return set() if indexed == stamps else {source for source, _ in indexed.items() ^ stamps.items()}
+
+    def incomplete(self) -> set[str]:
+        return {source for source, entry in self.entries.items() if entry.reason or entry.warnings}
 
 
 class Store:
@@ -101,9 +100,15 @@ class Store:
     def locked(self) -> Iterator[None]:
         from filelock import FileLock
 
-        records.make_private_folder(self._folder)
-        with FileLock(self._folder / "lock"):
-            yield
+        try:
+            records.make_private_folder(self._folder)
+            with FileLock(self._folder / "lock"):
+                yield
+        except (OSError, ValueError) as error:
+            raise StorageError(
+                f"Cannot write the index in {self._folder}: {error}. "
+                "Free some space there, or set NOTEBOUND_HOME to a folder that you can write to."
+            ) from error
 
     def update(
         self, base: Snapshot | None, stale: Iterable[str], read: Iterable[tuple[str, Stamp, Outcome]]

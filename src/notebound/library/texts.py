@@ -1,7 +1,6 @@
 """Gets a file's text: at once for plain files, and from the cache or a worker process for the rest."""
 
 import os
-import shutil
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
@@ -12,6 +11,7 @@ from msgspec import Struct
 
 from notebound.library import readers, records
 from notebound.library.document import Document, Unreadable
+from notebound.library.readers.ocr import setup as ocr_setup
 from notebound.library.stamps import Stamp, settle, size_of
 
 if TYPE_CHECKING:
@@ -43,8 +43,7 @@ class Texts:
     @cached_property
     def recipe(self) -> str:
         """All that decides a file's text, apart from the file."""
-        ocr = "off" if not self._ocr else "on" if shutil.which("tesseract") else "absent"
-        return f"readers {readers.VERSION}, ocr {ocr}"
+        return f"readers {readers.VERSION}, ocr {self._ocr and ocr_setup()}"
 
     def read(self, path: Path, stamp: Stamp) -> Outcome:
         if readers.is_plain(path):
@@ -131,8 +130,8 @@ def _extract(path: Path, ocr: bool) -> Outcome:
 def _extract_in(workers: "Workers", path: Path, ocr: bool) -> Outcome:
     try:
         return workers.run(_extract, path, ocr)
-    except Unreadable as refusal:
-        return str(refusal)
+    except Unreadable as failure:
+        return f"{failure}; `notebound index` tries it again"
 
 
 def _extract_alone(path: Path, ocr: bool, time_limit: float) -> Outcome:

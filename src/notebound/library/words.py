@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
+from operator import add
 
 UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese, Khmer
@@ -61,16 +62,21 @@ def _unspaced_run() -> re.Pattern[str]:
 
 def _characters_and_pairs(run: str) -> list[str]:
     """Interleaved, so that the words of any part of a run are a phrase within the words of the whole."""
+    characters = run if run.isalpha() else _with_their_marks(run)
+    words = [""] * (2 * len(characters) - 1)
+    words[::2] = characters
+    words[1::2] = map(add, characters, characters[1:])
+    return words
+
+
+def _with_their_marks(run: str) -> list[str]:
     characters: list[str] = []
     for character in run:
         if characters and unicodedata.category(character)[0] == "M":
             characters[-1] += character
         else:
             characters.append(character)
-    words = [""] * (2 * len(characters) - 1)
-    words[::2] = characters
-    words[1::2] = map(str.__add__, characters, characters[1:])
-    return words
+    return characters
 
 
 def _fold(character: str) -> str:
