@@ -1,14 +1,99 @@
 """Makes real documents for tests. Each function writes `path` and returns it."""
 
+import io
 import textwrap
+import zipfile
+import zlib
+
+_HELVETICA = b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>"
 
 
 def make_pdf(path, pages):
     """One page for each string, in Helvetica (Western characters). Long lines wrap at spaces."""
-    return _write_pdf(path, [_text_stream(page) for page in pages])
+    return write_pdf(path, [text_stream(page) for page in pages])
 
 
-def _text_stream(page):
+def make_scanned_pdf(path, pages, scanned):
+    """Like `make_pdf`, but the pages whose numbers are in `scanned` are only pictures of their text."""
+    import pypdfium2
+
+    streams = [text_stream(page) for page in pages]
+    with pypdfium2.PdfDocument(make_pdf(path, pages).read_bytes()) as pdf:
+        for number in scanned:
+            bitmap = pdf[number - 1].render(scale=3, grayscale=True)
+            pixels = zlib.compress(bytes(bitmap.buffer)).hex().encode()
+            streams[number - 1] = (
+                b"q 612 0 0 792 0 0 cm BI /W %d /H %d /BPC 8 /CS /G /F [/AHx /Fl] ID %s> EI Q"
+                % (bitmap.stride, bitmap.height, pixels)
+            )
+    return write_pdf(path, streams)
+
+
+def lock_pdf(path, password):
+    """Encrypts a PDF in place. With an empty password it still opens."""
+    import pypdf
+
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(path.read_bytes()))
+    writer.encrypt(password, "owner", algorithm="RC4-128")
+    writer.write(path)
+    return path
+
+
+def make_docx(path, blocks):
+    """A string is a paragraph, or a heading if it starts with "# ". A list of rows is a table."""
+    import docx
+
+    document = docx.Document()
+    for block in blocks:
+        if isinstance(block, list):
+            table = document.add_table(0, len(block[0]))
+            for row in block:
+                for cell, text in zip(table.add_row().cells, row, strict=True):
+                    cell.text = text
+        elif block.startswith("# "):
+            document.add_heading(block[2:])
+        else:
+            document.add_paragraph(block)
+    document.save(path)
+    return path
+
+
+def make_pptx(path, slides):
+    """Each slide is (title, body, speaker notes)."""
+    import pptx
+
+    deck = pptx.Presentation()
+    for title, body, notes in slides:
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.shapes.title.text, slide.placeholders[1].text = title, body
+        if notes:
+            slide.notes_slide.notes_text_frame.text = notes
+    deck.save(path)
+    return path
+
+
+def make_xlsx(path, sheets):
+    """`sheets` maps each sheet's name to its rows."""
+    import openpyxl
+
+    workbook = openpyxl.Workbook()
+    workbook.remove(workbook.active)
+    for name, rows in sheets.items():
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    workbook.save(path)
+    return path
+
+
+def make_zip(path, members):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return path
+
+
+def text_stream(page):
     lines = [
         part for line in page.split("\n") for part in textwrap.wrap(line, 95, break_on_hyphens=False) or [""]
     ]
@@ -16,12 +101,13 @@ def _text_stream(page):
     return b"BT /F1 10 Tf %.2f TL 50 750 Td %s ET" % (min(13, 700 / len(lines)), shown)
 
 
-def _write_pdf(path, streams):
+def write_pdf(path, streams, font=_HELVETICA):
+    """One page for each content stream, which may use `font` as /F1."""
     kids = b" ".join(b"%d 0 R" % (4 + 2 * index) for index in range(len(streams)))
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R >>",
         b"<< /Type /Pages /Count %d /Kids [%s] >>" % (len(streams), kids),
-        b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+        font,
     ]
     for stream in streams:
         objects.append(

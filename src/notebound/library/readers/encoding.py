@@ -26,6 +26,7 @@ _SUPERSETS = {
     "euc_kr": "cp949",
     "big5": "cp950",
 }
+_LEGACY_FAMILIES = ("ascii", "big5", "cp", "euc", "gb", "iso", "koi8", "mac", "shift", "tis")
 _WESTERN_SIGNS = "\u00a0€£¥¢§©®™°±²µ·×½¼¾«»‘’‚“”„–—…•‰†"
 _WESTERN_ALPHABETS = ("äöüßé", "àâçéèêëîïôùûüœ", "áéíóúüñ¿¡ºª", "áàâãçéêíóôõúºª", "àèéìòù", "åäöæøé")
 _CONTROLS = bytes([*range(1, 7), *range(14, 26), *range(28, 32)])
@@ -59,13 +60,19 @@ def _wide_encoding(head: bytes) -> str | None:
             return encoding
     if b"\0" not in head:
         return None
-    # Without a mark, UTF-16 shows by the zero in each space, digit and line end, always on the same side.
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    encoding = "utf-16-le" if odd > even else "utf-16-be"
-    words = "".join(head.decode(encoding, "ignore").split())
-    unprintable = sum(not character.isprintable() for character in words)
-    one_sided = max(even, odd) > 2 * min(even, odd) + len(head) / 200
-    return encoding if one_sided and unprintable <= len(words) / 100 and not _is_utf8_text(head) else None
+    # Without a mark, the right byte order is the one that gives spaces, line ends and other ASCII.
+    readings = {order: head.decode(order, "ignore") for order in ("utf-16-le", "utf-16-be")}
+    encoding = max(
+        readings, key=lambda order: (sum(map(readings[order].count, " \n")), _count_ascii(readings[order]))
+    )
+    text = readings[encoding]
+    unprintable = sum(not character.isprintable() for character in "".join(text.split()))
+    plausible = unprintable <= len(text) / 100 < _count_ascii(text) * 2
+    return encoding if plausible and not _is_utf8_text(head) else None
+
+
+def _count_ascii(text: str) -> int:
+    return len(text.encode("ascii", "ignore"))
 
 
 def _is_utf8_text(head: bytes) -> bool:
@@ -77,7 +84,7 @@ def _decode_legacy(data: bytes, declared: str | None) -> str:
     sample = _sample(data)
     as_utf8 = sample.decode(errors="replace")
     stray = as_utf8.count("\ufffd")
-    if len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) >= 2.5 * stray:
+    if len(as_utf8) - _count_ascii(as_utf8) >= 2.5 * stray:
         # UTF-8 that was cut short, or that a Windows program added to.
         return data.decode(errors="surrogateescape").translate(_STRAY_BYTES)
     return data.decode(_legacy_codec(declared) or _guess(sample), "replace")
@@ -94,10 +101,9 @@ def _sample(data: bytes) -> bytes:
 def _legacy_codec(label: str | None) -> str | None:
     try:
         name = codecs.lookup((label or "").lower().removeprefix("x-").replace("windows-", "cp")).name
-        keeps_ascii = b"a-1\xff".decode(name, "ignore").startswith("a-1")
     except (LookupError, ValueError):
         return None
-    return _SUPERSETS.get(name, name) if keeps_ascii and not name.startswith("utf") else None
+    return _SUPERSETS.get(name, name) if name.startswith(_LEGACY_FAMILIES) else None
 
 
 def _guess(sample: bytes) -> str:

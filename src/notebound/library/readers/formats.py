@@ -85,7 +85,7 @@ def _by_content(ending: str, head: bytes) -> str:
     if start.startswith((b"<!doctype html", b"<html", b"<table")):
         return "html"
     if ending == "xls" and not is_binary(head):
-        return "delimited"
+        return "code" if start.startswith(b"<") else "delimited"
     if ending in _PACKED:
         raise Unreadable(f"damaged, or not a .{ending} file; download or save it again")
     return "code"

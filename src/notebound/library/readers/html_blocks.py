@@ -47,7 +47,7 @@ def _walk(root: LexborNode, *, whole_blocks: bool) -> Iterator[str | LexborNode]
     It keeps its own stack, since unclosed tags nest real pages deeper than Python can recurse.
     """
     line_end = "\n" if root.tag == "pre" else " "
-    stack: list[str | LexborNode] = list(root.iter(include_text=True))[::-1]
+    stack: list[str | LexborNode] = [*reversed(list(root.iter(include_text=True)))]
     last = ""
     while stack:
         node = stack.pop()

@@ -9,6 +9,7 @@ from email.message import EmailMessage
 from notebound.library.document import Document, Unreadable
 from notebound.library.readers import html, read_bytes
 from notebound.library.readers.builder import Builder, one_line
+from notebound.library.readers.encoding import decode
 from notebound.library.readers.source import Source
 
 _HEADERS = ("Subject", "From", "To", "Cc", "Date")
@@ -17,7 +18,7 @@ _HEADERS = ("Subject", "From", "To", "Cc", "Date")
 def read(source: Source) -> Document:
     message = email.message_from_bytes(source.data.removeprefix(codecs.BOM_UTF8), policy=email.policy.default)
     builder = Builder()
-    builder.paragraph("\n".join(f"{name}: {one_line(message[name])}" for name in _HEADERS if message[name]))
+    builder.paragraph("\n".join(f"{name}: {_header(message, name)}" for name in _HEADERS if name in message))
     for part in _parts(message):
         name = one_line(part.get_filename() or "")
         if part.get_content_maintype() == "message":
@@ -34,7 +35,14 @@ def read(source: Source) -> Document:
                 builder.include(_body(part))
         except Unreadable as reason:
             builder.warn(f"{label} not read: {reason}")
-    return builder.build(message.get("Subject", ""))
+    return builder.build(_header(message, "Subject"))
+
+
+def _header(message: EmailMessage, name: str) -> str:
+    """Old programs put raw bytes in headers, which the parser hands on as surrogates."""
+    written = next((value for key, value in message.raw_items() if key.lower() == name.lower()), "")
+    text = decode(str(written).encode(errors="surrogateescape"), message.get_content_charset())
+    return one_line(str(email.policy.default.header_factory("subject", one_line(text))))
 
 
 def _parts(message: EmailMessage) -> Iterator[EmailMessage]:

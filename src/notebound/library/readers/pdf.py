@@ -2,63 +2,80 @@
 
 import hashlib
 import math
-import re
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import closing
+from functools import cache
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from notebound.library.document import Document, Unreadable
-from notebound.library.readers import formats, ocr
+from notebound.library.readers import formats, ocr, pdf_outline
 from notebound.library.readers.builder import Builder
-from notebound.library.readers.pdf_layout import mend_hyphens, with_paragraphs
+from notebound.library.readers.pdf_forms import filled_fields
+from notebound.library.readers.pdf_layout import mend_hyphens, tables_of_years, with_paragraphs
 from notebound.library.readers.pdf_text import is_garbled, page_text, without_controls
 from notebound.library.readers.source import Source
 
 _STAMP_CHARACTERS = 100
 _OCR_DPI = 300
 _OCR_PIXELS = 25_000_000
-_PLACEHOLDER_TITLE = re.compile(r"^\W*(untitled|anonymous|microsoft \w+ -|powerpoint)|\.\w{3,4}$|^\S*$", re.I)
+
+
+class _Page(NamedTuple):
+    text: str = ""
+    by_ocr: bool = False
+    why_unread: str = ""
 
 
 def read(source: Source) -> Document:
-    pages: list[str] = []
-    scanned: list[int] = []
-    unread: defaultdict[str, list[int]] = defaultdict(list)
+    digest = cache(lambda: hashlib.sha256(source.data).hexdigest())
     with closing(_open(source.data)) as pdf:
-        for number in range(1, len(pdf) + 1):
-            pages.append("")
-            try:
-                with closing(pdf[number - 1]) as page:
-                    text = page_text(page)
-                    garbled = is_garbled(text)
-                    pages[-1] = "" if garbled else without_controls(text)
-                    if garbled or _is_picture(page, text):
-                        scanned.append(number)
-            except pdfium.PdfiumError:
-                unread["damaged"].append(number)
-        recognised = set()
-        digest = hashlib.sha256(source.data).hexdigest() if scanned else ""
-        for number in scanned:
-            try:
-                text = _recognise(source, pdf, number, digest)
-            except Unreadable as reason:
-                unread[f"no text layer; {reason}"].append(number)
-                continue
-            if len(text.split()) > len(pages[number - 1].split()):
-                pages[number - 1] = text
-                recognised.add(number)
-        title = pdf.get_metadata_value("Title")
-    if unread and not any(map(str.strip, pages)):
-        raise Unreadable(next(iter(unread)))
+        if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+            pdf.init_forms()
+        pages = [_read_page(pdf, index, digest if source.ocr else None) for index in range(len(pdf))]
+        bookmarks = pdf_outline.bookmarks(pdf)
+        title = pdf_outline.title(pdf)
     builder = Builder()
-    for number, text in enumerate(mend_hyphens(pages), 1):
-        builder.part(f"page {number} (OCR)" if number in recognised else f"page {number}", number)
-        builder.verbatim(text if number in recognised else with_paragraphs(text))
+    unread: defaultdict[str, list[int]] = defaultdict(list)
+    texts = mend_hyphens([page.text for page in pages])
+    for number, (page, text) in enumerate(zip(pages, texts, strict=True), 1):
+        builder.part(f"page {number} (OCR)" if page.by_ocr else f"page {number}", number)
+        text = text if page.by_ocr else with_paragraphs(text)
+        headings = pdf_outline.locate(bookmarks.get(number, []), text)
+        builder.include(Document(text, headings=headings, tables=tuple(tables_of_years(text))))
+        if page.why_unread:
+            unread[page.why_unread].append(number)
+    if unread and not any(map(str.strip, texts)):
+        raise Unreadable(next(iter(unread)))
     for why, numbers in unread.items():
         builder.warn(f"{_name_pages(numbers)} not read: {why}")
-    return builder.build("" if _PLACEHOLDER_TITLE.search(title) else title)
+    return builder.build(title)
+
+
+def _read_page(pdf: pdfium.PdfDocument, index: int, digest: Callable[[], str] | None) -> _Page:
+    """`digest` identifies the file in the OCR cache. Without it there is no OCR."""
+    try:
+        with closing(pdf[index]) as page:
+            text = page_text(page)
+            garbled = is_garbled(text)
+            text = "" if garbled else without_controls(text)
+            text += "".join(f"\n{field}" for field in dict.fromkeys(filled_fields(page)))
+            if not garbled and not _is_picture(page, text):
+                return _Page(text)
+            try:
+                if not digest:
+                    raise Unreadable("OCR is switched off")
+                seen = ocr.recognise(f"{digest()}-{index}", lambda: _render(page))
+            except Unreadable as reason:
+                return _Page(text, why_unread=f"no text layer; {reason}")
+    except pdfium.PdfiumError:
+        return _Page(why_unread="damaged")
+    if len(seen.split()) > len(text.split()):
+        return _Page(seen, by_ocr=True)
+    return _Page(text, why_unread="" if text.strip() else "no text layer; OCR found no words")
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:
@@ -82,21 +99,11 @@ def _is_picture(page: pdfium.PdfPage, text: str) -> bool:
     return bool(share > 0.3 if text.strip() else share > 0.02 or len(objects) > 50)
 
 
-def _recognise(source: Source, pdf: pdfium.PdfDocument, number: int, digest: str) -> str:
-    if not source.ocr:
-        raise Unreadable("OCR is switched off")
-    text = ocr.recognise(f"{digest}-{number}", lambda: _render(pdf, number))
-    if not text:
-        raise Unreadable("OCR found no words")
-    return text
-
-
-def _render(pdf: pdfium.PdfDocument, number: int) -> bytes:
+def _render(page: pdfium.PdfPage) -> bytes:
     """The page as a PGM image, which needs no imaging library."""
-    with closing(pdf[number - 1]) as page:
-        scale = min(_OCR_DPI / 72, math.sqrt(_OCR_PIXELS / math.prod(page.get_size())))
-        with closing(page.render(scale=scale, grayscale=True)) as bitmap:
-            return b"P5 %d %d 255\n" % (bitmap.stride, bitmap.height) + bytes(bitmap.buffer)
+    scale = min(_OCR_DPI / 72, math.sqrt(_OCR_PIXELS / math.prod(page.get_size())))
+    with closing(page.render(scale=scale, grayscale=True)) as bitmap:
+        return b"P5 %d %d 255\n" % (bitmap.stride, bitmap.height) + bytes(bitmap.buffer)
 
 
 def _name_pages(numbers: list[int]) -> str:

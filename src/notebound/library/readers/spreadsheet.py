@@ -13,7 +13,7 @@ from notebound.library.readers.builder import Builder
 from notebound.library.readers.source import Source
 
 _DIMENSION = re.compile(rb'dimension ref="\w+:([A-Z]+)(\d+)"')
-_FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d+)"[^<>]*+(?<!/)>')
+_FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d+)"[^<>]*+(?<!/)>\s*+<(?!/)')
 _FORMULA_WITHOUT_RESULT = re.compile(
     rb'<c (?![^<>]*t="str")[^<>]*+><f[^<>]*+>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>'
 )

@@ -80,7 +80,9 @@ def _find_header(rows: list[Row]) -> int | None:
     # The corner cell above the row labels is often empty.
     first_full = next(i for i, count in enumerate(filled) if count + (not rows[i].cells[0]) >= usual)
     for index in range(first_full, -1, -1):
-        if filled[index] >= min(2, usual - (not rows[index].cells[0])) and not _has_figures(rows[index]):
+        cells = rows[index].cells
+        is_field = cells[0].endswith(":") and not cells[-1].endswith(":")
+        if filled[index] >= min(2, usual - (not cells[0])) and not is_field and not _has_figures(rows[index]):
             return index
     return None
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, SubElement
 
 from notebound.library.document import Document
 from notebound.library.readers.archive import Archive
 from notebound.library.readers.builder import Builder, superscript
 from notebound.library.readers.source import Source
+from notebound.library.readers.word_numbering import Numbering, value
 
 # "Fallback" repeats a text box for older programs, and "rt" is a pronunciation guide.
 _UNSEEN = {"del", "moveFrom", "Fallback", "rt", "pPr", "rPr"}
@@ -16,16 +18,24 @@ _NOTES = ("footnote", "endnote", "comment")
 _HEADING_STYLE = re.compile(r"heading ([1-9])|title", re.IGNORECASE)
 
 
+class _Style(NamedTuple):
+    heading_level: int = 0
+    list_id: str = ""
+    depth: int = 0
+
+
 def read(source: Source) -> Document:
     archive = Archive(source.data)
     main = archive.office_document()
-    levels: dict[str, int] = {}
-    for name in archive.related(main, "styles").values():
-        levels = _heading_levels(archive.xml(name))
     body = archive.xml(main)
+    styles: dict[str, _Style] = {}
+    for name in archive.related(main, "styles").values():
+        styles = _styles(archive.xml(name))
+    for name in archive.related(main, "numbering").values():
+        _number_paragraphs(body, styles, Numbering(archive.xml(name)))
     notes = _number_notes(body)
     builder = Builder()
-    _add_blocks(builder, body, levels)
+    _add_blocks(builder, body, styles)
     for kind in _NOTES:
         for name in archive.related(main, f"{kind}s").values():
             for note in archive.xml(name):
@@ -40,20 +50,38 @@ def read(source: Source) -> Document:
     return builder.build()
 
 
-def _heading_levels(styles: Element) -> dict[str, int]:
-    """By style id. Ids are translated with Word's interface, while built-in names stay English."""
-    levels: dict[str, int] = {}
-    for style in styles.iter("style"):
-        named = _HEADING_STYLE.fullmatch(_value(style, "name"))
-        level = int(named[1] or 1) if named else _level(style, levels.get(_value(style, "basedOn"), 0))
-        levels[style.get("styleId", "")] = level
-    return levels
+def _styles(definitions: Element) -> dict[str, _Style]:
+    """By id. Ids are translated with Word's interface, while built-in names stay English."""
+    styles: dict[str, _Style] = {}
+    for definition in definitions.iter("style"):
+        style = _style(definition, styles.get(value(definition, "basedOn"), _Style()))
+        if named := _HEADING_STYLE.fullmatch(value(definition, "name")):
+            style = style._replace(heading_level=int(named[1] or 1))
+        styles[definition.get("styleId", "")] = style
+    return styles
 
 
-def _level(element: Element, inherited: int) -> int:
-    """0 for body text, whose outline level is 9."""
-    outline = _value(element, "pPr/outlineLvl")
-    return (int(outline) + 1) % 10 if outline else inherited
+def _style(element: Element, inherited: _Style) -> _Style:
+    # Outline levels count from 0, and 9 is body text.
+    outline, depth = value(element, "pPr/outlineLvl"), value(element, "pPr/numPr/ilvl")
+    return _Style(
+        (int(outline) + 1) % 10 if outline else inherited.heading_level,
+        value(element, "pPr/numPr/numId") or inherited.list_id,
+        int(depth) if depth else inherited.depth,
+    )
+
+
+def _paragraph_style(paragraph: Element, styles: dict[str, _Style]) -> _Style:
+    return _style(paragraph, styles.get(value(paragraph, "pPr/pStyle"), _Style()))
+
+
+def _number_paragraphs(body: Element, styles: dict[str, _Style], numbering: Numbering) -> None:
+    for paragraph in _find(body, "p"):
+        style = _paragraph_style(paragraph, styles)
+        deleted = paragraph.find("pPr/rPr/del") is not None or paragraph.find("pPr/rPr/moveFrom") is not None
+        if not deleted and (number := numbering.advance(style.list_id, style.depth)):
+            paragraph.insert(0, run := Element("r"))
+            SubElement(run, "t").text = f"{number} "
 
 
 def _number_notes(body: Element) -> dict[tuple[str, str | None], str]:
@@ -67,11 +95,11 @@ def _number_notes(body: Element) -> dict[tuple[str, str | None], str]:
     return labels
 
 
-def _add_blocks(builder: Builder, parent: Element, levels: dict[str, int]) -> None:
+def _add_blocks(builder: Builder, parent: Element, styles: dict[str, _Style]) -> None:
     for block in _find(parent, "p", "tbl"):
         if block.tag == "tbl":
             builder.table(_rows(block))
-        elif level := _level(block, levels.get(_value(block, "pPr/pStyle"), 0)):
+        elif level := _paragraph_style(block, styles).heading_level:
             builder.heading(level, _text(block))
         else:
             builder.paragraph(_text(block))
@@ -82,12 +110,12 @@ def _rows(table: Element) -> Iterator[list[str]]:
     for row in _find(table, "tr"):
         if row.find("trPr/del") is not None:
             continue
-        cells = [""] * min(int(_value(row, "trPr/gridBefore") or 0), 63)
+        cells = [""] * min(int(value(row, "trPr/gridBefore") or 0), 63)
         for cell in _find(row, "tc"):
             text = _flat_text(cell)
-            if not text and cell.find("tcPr/vMerge") is not None and _value(cell, "tcPr/vMerge") != "restart":
+            if not text and cell.find("tcPr/vMerge") is not None and value(cell, "tcPr/vMerge") != "restart":
                 text = above[len(cells)] if len(cells) < len(above) else ""
-            cells += [text] + [""] * (min(int(_value(cell, "tcPr/gridSpan") or 1), 63) - 1)
+            cells += [text] + [""] * (min(int(value(cell, "tcPr/gridSpan") or 1), 63) - 1)
         yield cells
         above = cells
 
@@ -99,10 +127,10 @@ def _flat_text(parent: Element) -> str:
 def _text(paragraph: Element) -> str:
     text = ""
     for run in _find(paragraph, "r"):
-        if run.find("rPr/vanish") is not None and _value(run, "rPr/vanish") not in ("0", "false", "off"):
+        if run.find("rPr/vanish") is not None and value(run, "rPr/vanish") not in ("0", "false", "off"):
             continue
         words = "".join(map(_piece, _find(run, "t", "p", *_CHARACTERS)))
-        text += superscript(text, words) if _value(run, "rPr/vertAlign") == "superscript" else words
+        text += superscript(text, words) if value(run, "rPr/vertAlign") == "superscript" else words
     return text
 
 
@@ -120,8 +148,3 @@ def _find(parent: Element, *tags: str) -> Iterator[Element]:
             yield child
         elif child.tag not in _UNSEEN:
             yield from _find(child, *tags)
-
-
-def _value(element: Element, path: str) -> str:
-    found = element.find(path)
-    return "" if found is None else found.get("val", "")

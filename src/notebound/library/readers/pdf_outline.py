@@ -1,0 +1,44 @@
+"""A PDF's title, and its bookmarks as headings."""
+
+import re
+from collections import defaultdict
+from contextlib import suppress
+
+import pypdfium2 as pdfium
+
+from notebound.library.document import Heading
+from notebound.library.readers.builder import one_line
+
+_PLACEHOLDER = re.compile(
+    r"^\W*(untitled|anonymous|microsoft \w+ -|powerpoint)|\.\w{3,4}$|^\S*$", re.IGNORECASE
+)
+
+
+def title(pdf: pdfium.PdfDocument) -> str:
+    """Empty where the program that made the PDF filled in a file name or a stock phrase."""
+    with suppress(UnicodeDecodeError):
+        stated: str = pdf.get_metadata_value("Title")
+        return "" if _PLACEHOLDER.search(stated) else stated
+    return ""
+
+
+def bookmarks(pdf: pdfium.PdfDocument) -> dict[int, list[Heading]]:
+    """By page number. Each starts at the top of its page, until `locate` finds it."""
+    found = defaultdict(list)
+    for bookmark in pdf.get_toc():
+        destination = bookmark.get_dest()
+        index = destination.get_index() if destination else None
+        with suppress(UnicodeDecodeError):
+            if index is not None and (words := one_line(bookmark.get_title().replace("\0", ""))):
+                found[index + 1].append(Heading(0, bookmark.level + 1, words))
+    return found
+
+
+def locate(headings: list[Heading], page: str) -> tuple[Heading, ...]:
+    """Keeps those that are printed on the page: a bookmark such as "Cover" heads nothing."""
+    located = {}
+    for heading in headings:
+        words = r"\s++".join(map(re.escape, heading.text.split()))
+        if line := re.search(rf"^(?:[\w.]{{1,8}} )?{words}[.:]?$", page, re.MULTILINE | re.IGNORECASE):
+            located[line.start()] = Heading(line.start(), heading.level, heading.text)
+    return tuple(located[start] for start in sorted(located))

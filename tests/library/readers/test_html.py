@@ -1,0 +1,80 @@
+import pytest
+from support.documents import make_zip
+
+from notebound.library.document import Unreadable
+from notebound.library.readers import read_bytes, read_document
+
+PAGE = """<!doctype html><html><head><meta charset="utf-8"><title>Dam report</title><style>p {}</style></head>
+<body><header><a href="/">Home</a></header><nav>Menu</nav><div class="cookie-banner">We use cookies.</div>
+<div class="with-sidebar"><h1>The dam</h1><script>track()</script>
+<p>It holds 4 × 10<sup>6</sup> m<sup>3</sup>
+   of <b>wa</b>ter&nbsp;near Zürich.</p><p hidden>Unseen.</p><p style="DISPLAY: none">Unseen.</p>
+<aside>Built in 1931.</aside><ul class="sidebar"><li><a href="/x">Other dams</a></ul>
+<pre>if full:
+    spill()</pre></div><footer>All rights reserved.</footer></body></html>"""
+TEXT = "The dam\n\nIt holds 4 × 10^6 m3 of water near Zürich.\n\nBuilt in 1931.\n\nif full:\n    spill()\n"
+
+
+def text_of(html):
+    return read_bytes(html.encode(), "a.html").text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_page_gives_its_content_alone_however_it_was_saved(encoding, line_end):
+    document = read_bytes(PAGE.replace("\n", line_end).encode(encoding), "a.html")
+    assert (document.text, document.title) == (TEXT, "Dam report")
+    assert document.place(document.text.index("Built")).heading == "The dam"
+
+
+def test_the_encoding_that_a_page_declares_is_used():
+    assert read_bytes('<meta charset="koi8-r"><p>да'.encode("koi8-r"), "a.htm").text == "да\n"
+
+
+def test_the_main_element_is_preferred_unless_most_of_the_page_lies_outside_it():
+    assert text_of("<p>Advert</p><main>The whole long story.</main>") == "The whole long story.\n"
+    assert "story" in text_of("<main>Teaser</main><p>The whole long story.</p>")
+
+
+def test_a_page_that_is_all_navigation_is_kept():
+    assert text_of("<nav><a href='a'>Chapter one</a></nav>") == "Chapter one\n"
+
+
+def test_spanning_cells_keep_the_others_under_their_headers():
+    html = """<table><caption>Ports</caption><tr><th>Area<th>Port<th>Quays
+        <tr><td rowspan=2>North<td>Oslo<td>3<tr><td>Moss<td>1<tr><td colspan=2>All<td>4</table>"""
+    assert text_of(html) == "Ports\n\nArea | Port | Quays\nNorth | Oslo | 3\nNorth | Moss | 1\nAll |  | 4\n"
+
+
+def test_a_table_used_for_layout_is_read_as_prose():
+    assert text_of("<table><tr><td>Left<td><h2>News</h2><p>One.</table>") == "Left\n\nNews\n\nOne.\n"
+
+
+def test_thousands_of_unclosed_tags_are_no_obstacle():
+    assert text_of("<span>a " * 3000).split() == ["a"] * 3000
+
+
+def book(tmp_path, **more):
+    package = """<package><metadata><title>Tides</title></metadata><manifest>
+        <item id="a" href="a.xhtml"/><item id="b" href="text/b%20c.xhtml"/><item id="c" href="lost.xhtml"/>
+        </manifest><spine><itemref idref="b"/><itemref idref="a"/><itemref idref="c"/></spine></package>"""
+    members = {
+        "META-INF/container.xml": '<container><rootfile full-path="book/main.opf"/></container>',
+        "book/main.opf": package,
+        "book/a.xhtml": "<html><head><title/></head><body><h1>Ebb</h1></body></html>",
+        "book/text/b c.xhtml": "<html><body><h1>Flood</h1></body></html>",
+    }
+    return make_zip(
+        tmp_path / "a.epub", members | {f"META-INF/{name}.xml": xml for name, xml in more.items()}
+    )
+
+
+def test_a_book_is_read_in_its_reading_order_and_a_lost_chapter_is_reported(tmp_path):
+    document = read_document(book(tmp_path))
+    assert (document.text, document.title) == ("Flood\n\nEbb\n", "Tides")
+    assert "lost.xhtml" in document.warnings[0]
+
+
+def test_a_copy_protected_book_says_so(tmp_path):
+    with pytest.raises(Unreadable, match="copy-protected"):
+        read_document(book(tmp_path, encryption='<e><CipherReference URI="book/a.xhtml"/></e>'))
