@@ -51,8 +51,9 @@ def test_a_stray_windows_byte_does_not_spoil_utf8():
     assert read_bytes(GERMAN.encode() + b"caf\xe9 noir", "a.txt").text == GERMAN + "café noir"
 
 
-def test_a_stray_zero_does_not_make_a_log_binary():
-    lines = "the pump started\n" * 30
+@pytest.mark.parametrize("count", [1, 30])
+def test_a_stray_zero_does_not_make_a_log_binary(count):
+    lines = "the pump started\n" * count
     assert read_bytes(f"{lines}\0{lines}".encode(), "a.log").text == lines * 2
 
 

@@ -125,3 +125,20 @@ def test_vertical_columns_are_read_from_right_to_left(tmp_path):
     assert "".join(read_document(write_pdf(tmp_path / "a.pdf", [stream], font)).text.split()) == "".join(
         columns
     )
+
+
+def test_a_row_with_an_id_and_several_lines_keeps_its_cells_and_headers(tmp_path):
+    rows = {
+        "REQ-1": ["The pump shall stop when the level falls below", "Mark B on the gauge."],
+        "REQ-2": ["The alarm shall sound within two seconds of any", "fault.", "It may be muted."],
+        "REQ-3": ["The log shall be kept for ten years in the office", "of the keeper."],
+    }
+    cells, top = [(50, 740, FILLER), (50, 700, "Id"), (150, 700, "Requirement")], 680
+    for name, lines in rows.items():
+        cells += [(50, top, name), *((150, top - 12 * index, line) for index, line in enumerate(lines))]
+        top -= 50
+    stream = "".join(f"BT /F1 10 Tf {x} {y} Td ({text}) Tj ET " for x, y, text in [*cells, (50, top, FACT)])
+    document = read_document(write_pdf(tmp_path / "a.pdf", [stream.encode()]))
+    for name, lines in rows.items():
+        assert place_of(document, " ".join([name, *lines]) + "\n").headers == "Id Requirement"
+    assert place_of(document, FACT).headers == ""

@@ -147,3 +147,12 @@ def test_a_far_off_value_is_refused_but_far_off_formatting_is_harmless(tmp_path)
     workbook.save(tmp_path / "a.xlsx")
     with pytest.raises(Unreadable, match="too large: a sheet spans"):
         read_document(tmp_path / "a.xlsx")
+
+
+def test_percentages_and_errors_read_as_they_are_shown(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append([0.07, 0.1534, 5, "#DIV/0!"])
+    for cell, number_format in zip(workbook.active[1], ["0%", "0.0%;(0.0%)", '0"%"'], strict=False):
+        cell.number_format = number_format
+    workbook.save(tmp_path / "a.xlsx")
+    assert read_document(tmp_path / "a.xlsx").text == "7% | 15.34% | 5 | #DIV/0!\n"

@@ -112,3 +112,8 @@ def test_a_notebook_gives_cells_and_printed_output_but_no_pictures():
     assert document.text == "# Yield\nNotes.\n\n# sum\nprint(6 * 7)\n\n42\n\n<Figure>\n"
     assert outline(document) == [(1, "Yield")]
     assert document.place(document.text.index("42")).part == "cell 2"
+
+
+def test_a_definition_in_a_software_manual_heads_its_description():
+    document = read_bytes(b".. class:: Pump(size)\n\n   .. py:method:: start()\n\n      Begins.\n", "a.rst")
+    assert (document.title, outline(document)) == ("", [(20, "Pump(size)"), (23, "start()")])

@@ -29,7 +29,7 @@ _SUPERSETS = {
 _LEGACY_FAMILIES = ("ascii", "big5", "cp", "euc", "gb", "iso", "koi8", "mac", "shift", "tis")
 _WESTERN_SIGNS = "\u00a0€£¥¢§©®™°±²µ·×½¼¾«»‘’‚“”„–—…•‰†"
 _WESTERN_ALPHABETS = ("äöüßé", "àâçéèêëîïôùûüœ", "áéíóúüñ¿¡ºª", "áàâãçéêíóôõúºª", "àèéìòù", "åäöæøé")
-_CONTROLS = bytes([*range(1, 7), *range(14, 26), *range(28, 32)])
+_CONTROLS = bytes([*range(7), *range(14, 26), *range(28, 32)])
 _AROUND_NON_ASCII = re.compile(rb"[\x80-\xff][^\n]{0,400}\n?")
 _STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 
@@ -51,7 +51,8 @@ def decode(data: bytes, declared: str | None = None) -> str:
 
 def is_binary(head: bytes) -> bool:
     controls = len(head) - len(head.translate(None, _CONTROLS))
-    return (head.count(0) > len(head) / 200 or controls > len(head) / 25 + 1) and not _wide_encoding(head)
+    allowed = len(head) / 200 if 0 in head else len(head) / 25
+    return controls > allowed + 1 and not _wide_encoding(head)
 
 
 def _wide_encoding(head: bytes) -> str | None:

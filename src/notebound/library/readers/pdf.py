@@ -15,7 +15,8 @@ from notebound.library.document import Document, Unreadable
 from notebound.library.readers import formats, ocr, pdf_outline
 from notebound.library.readers.builder import Builder
 from notebound.library.readers.pdf_forms import filled_fields
-from notebound.library.readers.pdf_layout import mend_hyphens, tables_of_years, with_paragraphs
+from notebound.library.readers.pdf_layout import mend_hyphens, with_paragraphs
+from notebound.library.readers.pdf_tables import find_tables
 from notebound.library.readers.pdf_text import is_garbled, page_text, without_controls
 from notebound.library.readers.source import Source
 
@@ -43,9 +44,9 @@ def read(source: Source) -> Document:
     texts = mend_hyphens([page.text for page in pages])
     for number, (page, text) in enumerate(zip(pages, texts, strict=True), 1):
         builder.part(f"page {number} (OCR)" if page.by_ocr else f"page {number}", number)
-        text = text if page.by_ocr else with_paragraphs(text)
+        text, tables = find_tables(text if page.by_ocr else with_paragraphs(text))
         headings = pdf_outline.locate(bookmarks.get(number, []), text)
-        builder.include(Document(text, headings=headings, tables=tuple(tables_of_years(text))))
+        builder.include(Document(text, headings=headings, tables=tables))
         if page.why_unread:
             unread[page.why_unread].append(number)
     if unread and not any(map(str.strip, texts)):

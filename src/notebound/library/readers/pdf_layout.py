@@ -1,18 +1,11 @@
 """Restores the words and paragraphs that a PDF breaks into lines."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
-
-from notebound.library.document import Table
 
 LINE_END_HYPHEN = "\ufffe"
 
 _BROKEN_WORD = re.compile(LINE_END_HYPHEN + r"\n?(\w*)")
 _LAST_WORD = re.compile(r"\w*$")
-_YEARS_END_LINE = re.compile(r" (?:19|20)\d\d$(?<=\b(?:19|20)\d\d (?:19|20)\d\d)", re.MULTILINE)
-_ENDS_IN_YEAR = re.compile(r"\b(?:19|20)\d\d$")
-_LONGEST_LABEL = 110
 _FIGURES = "0123456789%)—–"
 _PUNCTUATION = ".,;:!?()[]\"'“”‘’"
 
@@ -47,25 +40,9 @@ def with_paragraphs(page: str) -> str:
             continue
         next_word = following.find(" ") + 1
         stops_short = widths[index] + next_word < 0.7 * _full_width(widths, index)
-        if stops_short or _ends_in_figures(lines[index]):
+        if stops_short or ends_in_figures(lines[index]):
             lines[index] += "\n"
     return "\n".join(lines)
-
-
-def tables_of_years(page: str) -> Iterator[Table]:
-    """A PDF marks no tables, but a line that ends in years heads the rows of figures below it."""
-    starts = [page.rfind("\n", 0, years.start()) + 1 for years in _YEARS_END_LINE.finditer(page)]
-    for start, limit in pairwise([*starts, len(page)]):
-        headers, *lines = page[start:limit].split("\n")
-        end, position = start, start + len(headers)
-        for line in lines:
-            position += len(line) + 1
-            if line and _ends_in_figures(line) and not _ENDS_IN_YEAR.search(line[-6:]):
-                end = position
-            elif len(line) > _LONGEST_LABEL or line.endswith(".") or _ENDS_IN_YEAR.search(line[-6:]):
-                break
-        if end > start:
-            yield Table(start, end, headers)
 
 
 def _full_width(widths: list[int], index: int) -> int:
@@ -73,7 +50,7 @@ def _full_width(widths: list[int], index: int) -> int:
     return sorted(widths[max(index - 3, 0) : index + 4])[-2]
 
 
-def _ends_in_figures(line: str) -> bool:
+def ends_in_figures(line: str) -> bool:
     if line[-1] not in _FIGURES:
         return False
     last_words = line.rsplit(None, 2)[-2:]

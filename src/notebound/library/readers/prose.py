@@ -9,14 +9,21 @@ from notebound.library.readers.source import Source
 
 # Starting with a literal lets the regex engine skip from line to line.
 _UNDERLINE = re.compile(r"""\n([-=~^*#+"'`_.:])\1\1++[ \t]*+(?![^\n])""")
+_DEFINITION = re.compile(
+    r"\.\. (?:\w+:)?(?:function|method|classmethod|staticmethod|class|exception|data|attribute|property"
+    r"|coroutinefunction|coroutinemethod|macro|type|member|var|struct|envvar|option|cmdoption|opcode"
+    r"|decorator|describe):: +(\S.*)"
+)
+_BELOW_ANY_SECTION = 20
 _LONGEST_HEADING = 200
 
 
 def read(source: Source) -> Document:
     text = source.text()
-    headings = tuple(_headings(text))
-    title = headings[0].text if headings else ""
-    return Document(text, title, headings, tables=tuple(pipe_tables(text)))
+    underlined = list(_headings(text))
+    title = underlined[0].text if underlined else ""
+    headings = sorted([*underlined, *_definitions(text)], key=lambda heading: heading.start)
+    return Document(text, title, tuple(headings), tables=tuple(pipe_tables(text)))
 
 
 def _headings(text: str) -> Iterator[Heading]:
@@ -38,3 +45,12 @@ def _headings(text: str) -> Iterator[Heading]:
             level = levels.setdefault((rule[0], overlined), len(levels) + 1)
             previous_end = underline.end()
             yield Heading(above_start if overlined else start, level, words)
+
+
+def _definitions(text: str) -> Iterator[Heading]:
+    """In a software manual, a description means nothing without the signature above it."""
+    for definition in _DEFINITION.finditer(text):
+        start = text.rfind("\n", 0, definition.start()) + 1
+        indent = text[start : definition.start()]
+        if not indent.strip():
+            yield Heading(start, _BELOW_ANY_SECTION + len(indent), definition[1][:_LONGEST_HEADING].rstrip())

@@ -2,66 +2,46 @@
 
 import datetime
 import io
-import re
+from collections.abc import Iterator
 
-from python_calamine import CalamineWorkbook, PasswordError
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError
 
 from notebound.library.document import Document, Unreadable
-from notebound.library.readers import formats, limits
+from notebound.library.readers import formats, xlsx_cells
 from notebound.library.readers.archive import Archive
 from notebound.library.readers.builder import Builder
 from notebound.library.readers.source import Source
 
-_DIMENSION = re.compile(rb'dimension ref="\w+:([A-Z]+)(\d+)"')
-_FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d+)"[^<>]*+(?<!/)>\s*+<(?!/)')
-_FORMULA_WITHOUT_RESULT = re.compile(
-    rb'<c (?![^<>]*t="str")[^<>]*+><f[^<>]*+>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>'
-)
-
 
 def read(source: Source) -> Document:
-    builder = Builder()
-    if source.data.startswith(formats.ZIP) or formats.ENCRYPTED_OFFICE in source.data:
-        _inspect(builder, Archive(source.data))
+    zipped = source.data.startswith(formats.ZIP) or formats.ENCRYPTED_OFFICE in source.data
+    inspected = dict(xlsx_cells.inspect(Archive(source.data))) if zipped else {}
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
     except PasswordError as error:
         raise Unreadable(formats.LOCKED) from error
+    builder = Builder()
     with workbook:
         for name in workbook.sheet_names:
+            cells = inspected.get(name) or xlsx_cells.Cells(set(), {}, 0)
             builder.part(f"sheet {name}")
-            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            builder.table(([_show(cell) for cell in row] for row in rows), numbered=True)
+            builder.table(_rows(workbook.get_sheet_by_name(name), cells), numbered=True)
+            if cells.formulas_without_result:
+                builder.warn(
+                    f"sheet {name}: formulas with no stored result are read as empty"
+                    f" ({cells.formulas_without_result}); open the file and save it again"
+                )
     return builder.build()
 
 
-def _inspect(builder: Builder, archive: Archive) -> None:
-    """Looks for what calamine would pass over in silence, or would run out of memory on."""
-    unworked = 0
-    for name in archive.names:
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            sheet = archive.read(name)
-            _check_extent(sheet)
-            unworked += len(_FORMULA_WITHOUT_RESULT.findall(sheet)) if b"</f>" in sheet else 0
-    if unworked:
-        builder.warn(
-            f"formulas with no stored result are read as empty ({unworked}); open the file and save it again"
-        )
-
-
-def _check_extent(sheet: bytes) -> None:
-    """calamine lays out every cell up to the farthest filled one. The stated extent may be larger."""
-    for cells in (_DIMENSION.finditer(sheet, 0, 4096), _FILLED_CELL.finditer(sheet)):
-        column, height = b"", 0
-        for cell in cells:
-            column, height = max(column, cell[1].rjust(3, b"@")), max(height, int(cell[2]))
-        width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(column)))
-        if 0 < width * height <= limits.SHEET_CELLS:
-            return
-    if height:
-        raise Unreadable(
-            f"too large: a sheet spans over {limits.SHEET_CELLS:,} cells; delete stray cells or split it"
-        )
+def _rows(sheet: CalamineSheet, cells: xlsx_cells.Cells) -> Iterator[list[str]]:
+    for row, values in enumerate(sheet.to_python(skip_empty_area=False)):
+        yield [
+            f"{_show(value * 100)}%"
+            if isinstance(value, float) and (row, column) in cells.percentages
+            else _show(value) or cells.errors.get((row, column), "")
+            for column, value in enumerate(values)
+        ]
 
 
 def _show(value: object) -> str:
