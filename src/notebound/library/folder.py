@@ -18,7 +18,6 @@ from notebound.library.document import Unreadable
 from notebound.library.stamps import Stamp, stamp_of
 
 _GITIGNORED = "listed in .gitignore"
-_MISSING = "no such file in the folder"
 
 
 class Skipped(Struct, frozen=True, order=True):
@@ -109,9 +108,9 @@ class Folder:
         try:
             return self._admit(self._spelled_on_disk(source).resolve(strict=True))
         except (FileNotFoundError, NotADirectoryError, ValueError) as error:
-            raise Unreadable(_MISSING) from error
+            raise Unreadable("no such file in the folder") from error
         except RuntimeError as error:
-            raise Unreadable("a link that leads back to itself") from error
+            raise Unreadable("a loop of links") from error
         except OSError as error:
             raise Unreadable(cannot_open(error)) from error
 
@@ -132,7 +131,7 @@ class Folder:
 
     def _admit(self, path: Path) -> Path:
         if not path.is_relative_to(self._root):
-            raise Unreadable("leads out of the folder")
+            raise Unreadable("outside the folder")
         scope = _Scope(str(self._root))
         for name in path.relative_to(self._root).parts:
             scope = self._enter(scope, (rules.GITIGNORE, rules.JOURNAL))
@@ -147,9 +146,7 @@ class Folder:
         try:
             target = self.find(str(link)).relative_to(self._root).as_posix()
         except Unreadable as refusal:
-            reason = str(refusal).replace(_MISSING, "leads nowhere").removeprefix("a link that ")
-            link_that = "a link that " if reason.startswith("leads") else "a link to what is left out: "
-            listing.skipped.append(Skipped(source, link_that + reason))
+            listing.skipped.append(Skipped(source, f"a link to what cannot be read: {refusal}"))
         else:
             listing.ignored.append(Skipped(source, f"a link to {source_name(target)}"))
 

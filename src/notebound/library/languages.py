@@ -19,7 +19,6 @@ _SCRIPTS = {
     "arabic": "\u0600-\u06ff",
     "tamil": "\u0b80-\u0bff",
 }
-_WORDS_OF_EVIDENCE = 2
 
 
 def detect_language(text: str) -> str:
@@ -64,10 +63,14 @@ def _by_script(sample: str) -> str | None:
 def _by_common_words(sample: str) -> str:
     words = split_words(sample)
     present = _telling_words().intersection(words)
-    votes = {language: len(present & common) for language, common in common_words().items()}
+    english = present & common_words()[DEFAULT]
+    # A word that English has too, such as "in" or "was", speaks for neither.
+    others = present - english
+    votes = {language: len(others & common) for language, common in common_words().items()}
     language = max(votes, key=votes.__getitem__)
-    needed = _WORDS_OF_EVIDENCE + len(words) // 60
-    return language if votes[language] >= needed and votes[language] > votes[DEFAULT] else DEFAULT
+    # A name such as "Juan de la Cruz" must not be enough, except in a line that is little else.
+    needed = max(2 if len(words) <= 12 else 3 + len(words) // 80, 2 * len(english - common_words()[language]))
+    return language if votes[language] >= needed else DEFAULT
 
 
 @cache

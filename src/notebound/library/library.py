@@ -106,7 +106,7 @@ class Library:
 
     def fingerprint(self) -> str:
         """Changes when the name or the text of any document does."""
-        return self._current().fingerprint
+        return self._current().manifest.fingerprint
 
     def path(self, source: str) -> Path:
         return self._sources.path(source)

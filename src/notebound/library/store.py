@@ -36,26 +36,23 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
     warnings: tuple[str, ...] = ()
 
 
-class _Manifest(Struct, frozen=True):
+class Manifest(Struct, frozen=True):
     recipe: str
     generation: str
     seal: dict[str, Stamp]
     entries: dict[str, Entry]
+    fingerprint: str
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    entries: Mapping[str, Entry]
-    """Sorted by source."""
+    manifest: Manifest
     searcher: index.Searcher
-    generation: str
 
-    @cached_property
-    def fingerprint(self) -> str:
-        entries = self.entries.items()
-        return records.short_hash(
-            "".join(f"{source}\0{entry.digest}" for source, entry in entries if entry.digest)
-        )
+    @property
+    def entries(self) -> Mapping[str, Entry]:
+        """Sorted by source."""
+        return self.manifest.entries
 
     @cached_property
     def languages(self) -> tuple[str, ...]:
@@ -64,8 +61,9 @@ class Snapshot:
 
     def stale(self, stamps: Mapping[str, Stamp]) -> set[str]:
         """The sources that are new, changed or gone."""
-        indexed = {source: entry.stamp for source, entry in self.entries.items()}
-        return set() if indexed == stamps else {source for source, _ in indexed.items() ^ stamps.items()}
+        entries = self.entries
+        stale = {source for source, entry in entries.items() if stamps.get(source) != entry.stamp}
+        return stale | (stamps.keys() - entries.keys()) if stale or len(stamps) != len(entries) else stale
 
     def incomplete(self) -> set[str]:
         return {source for source, entry in self.entries.items() if entry.reason or entry.warnings}
@@ -79,14 +77,14 @@ class Store:
 
     def open(self) -> Snapshot | None:
         """None unless the index is whole. Takes no lock, so that readers never wait for each other."""
-        manifest = records.load(self._manifest, _Manifest)
+        manifest = records.load(self._manifest, Manifest)
         if manifest is None or manifest.recipe != self._recipe:
             return None
         try:
             searcher = index.Searcher(self._folder / manifest.generation)
             # Checked after opening: if the seal still holds, no writer came in between.
-            if self._seal(manifest.generation) == manifest.seal:
-                return Snapshot(manifest.entries, searcher, manifest.generation)
+            if manifest.seal.items() <= self._seal(manifest.generation).items():
+                return Snapshot(manifest, searcher)
         except BaseException as error:
             if not is_damage(error):
                 raise
@@ -114,7 +112,7 @@ class Store:
         self, base: Snapshot | None, stale: Iterable[str], read: Iterable[tuple[str, Stamp, Outcome]]
     ) -> Snapshot:
         """Takes out the stale sources and puts in those that were read. Call it with the lock held."""
-        generation = base.generation if base else self._new_generation()
+        generation = self._tidied_generation(base.manifest) if base else self._new_generation()
         entries = dict(base.entries) if base else {}
         with index.writing(self._folder / generation) as writer:
             for source in stale:
@@ -123,8 +121,18 @@ class Store:
             for source, stamp, outcome in read:
                 entries[source] = _add(writer, source, stamp, outcome)
         entries = dict(sorted(entries.items()))
-        records.save(self._manifest, _Manifest(self._recipe, generation, self._seal(generation), entries))
-        return Snapshot(entries, index.Searcher(self._folder / generation), generation)
+        fingerprint = records.short_hash(
+            "".join(f"{source}\0{entry.digest}" for source, entry in entries.items() if entry.digest)
+        )
+        manifest = Manifest(self._recipe, generation, self._seal(generation), entries, fingerprint)
+        records.save(self._manifest, manifest)
+        return Snapshot(manifest, index.Searcher(self._folder / generation))
+
+    def _tidied_generation(self, manifest: Manifest) -> str:
+        """Removes what an interrupted update left, whose names the next one may need."""
+        for name in self._seal(manifest.generation).keys() - manifest.seal.keys():
+            (self._folder / manifest.generation / name).unlink()
+        return manifest.generation
 
     def _new_generation(self) -> str:
         """A new folder, since Windows cannot delete the files of one that another process has open."""
@@ -135,8 +143,9 @@ class Store:
         return generation
 
     def _seal(self, generation: str) -> dict[str, Stamp]:
+        """Leaves out the dot files, which are tantivy's locks and its list of what to clean up."""
         with os.scandir(self._folder / generation) as files:
-            return {file.name: stamp_of(file.stat()) for file in files if not file.name.endswith(".lock")}
+            return {file.name: stamp_of(file.stat()) for file in files if not file.name.startswith(".")}
 
 
 def is_damage(error: BaseException) -> bool:

@@ -29,8 +29,10 @@ def spaced_terms(text: str, language: str) -> str:
 
 @cache
 def stop_terms(language: str) -> frozenset[str]:
-    """The terms of the words that say nothing about a subject. Empty where none are known."""
-    return frozenset(analyse(" ".join(common_words().get(language, ())), language))
+    """The terms of the words that say nothing about a subject."""
+    languages = [language] if language in _LATIN_STEMMERS else [language, DEFAULT]
+    words = (word for name in languages for word in common_words().get(name, ()))
+    return frozenset(analyse(" ".join(words), language))
 
 
 class _Stems(dict[bytes, str]):

@@ -18,6 +18,7 @@ from notebound.errors import NoteboundError
 from notebound.library.document import Unreadable
 
 _Result = TypeVar("_Result")
+_BROKEN = (EOFError, OSError, pickle.UnpicklingError)
 _START = (
     "import sys; sys.path[:] = sys.argv[2:]; "
     "from notebound.library.worker import serve; serve(float(sys.argv[1]))"
@@ -39,7 +40,7 @@ class Workers:
         began = time.monotonic()
         try:
             return _call(process, function, *arguments)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except _BROKEN:
             self._retire(process)
         if time.monotonic() - began >= self._time_limit:
             raise Unreadable(f"reading it took more than {self._time_limit:g} seconds")
@@ -53,22 +54,22 @@ class Workers:
             _end(process)
 
     def _start(self) -> subprocess.Popen[bytes]:
-        with self._lock:
-            self._check_open()
-            process = self._processes[threading.get_ident()] = subprocess.Popen(
-                [sys.executable, "-c", _START, str(self._time_limit), *map(str, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-            )
         try:
+            with self._lock:
+                self._check_open()
+                process = self._processes[threading.get_ident()] = subprocess.Popen(
+                    [sys.executable, "-P", "-c", _START, str(self._time_limit), *map(str, sys.path)],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    start_new_session=True,
+                )
             _call(process, os.getpid)
-        except (EOFError, OSError, pickle.UnpicklingError) as error:
+        except _BROKEN as error:
             # No file is to blame, so none may be remembered as unreadable.
-            self._retire(process)
             raise NoteboundError(
-                f"Cannot start a process to read documents. Check that {sys.executable} can import notebound."
+                f"Cannot start a process to read documents ({error}). "
+                f"Check that {sys.executable} can import notebound."
             ) from error
         return process
 

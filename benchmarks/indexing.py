@@ -1,0 +1,121 @@
+"""Measures indexing and start-up against baselines run on the same machine, and prints a Markdown table.
+
+    python benchmarks/indexing.py --text FOLDER [FOLDER ...] --pdfs FOLDER
+
+Every measurement is a whole process. Needs bm25s and PyStemmer, and a system with `os.wait4`.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+QUESTION = "Which algorithm does the random module use as its core generator?"
+
+NOTEBOUND = "import sys; from notebound.cli.main import main; sys.exit(main())"
+BM25S = """
+import pathlib, sys, bm25s, Stemmer
+passages, pending = [], ""
+for path in pathlib.Path(sys.argv[1]).rglob("*"):
+    if path.is_file():
+        for paragraph in path.read_text(encoding="utf-8", errors="replace").split("\\n\\n"):
+            pending += paragraph + "\\n\\n"
+            if len(pending) >= 400:
+                passages.append(pending)
+                pending = ""
+tokens = bm25s.tokenize(passages, stemmer=Stemmer.Stemmer("english"), show_progress=False)
+bm25s.BM25().index(tokens, show_progress=False)
+"""
+PDFIUM = """
+import pathlib, sys, pypdfium2
+for path in pathlib.Path(sys.argv[1]).rglob("*.pdf"):
+    for page in pypdfium2.PdfDocument(path):
+        page.get_textpage().get_text_range()
+"""
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+@dataclass(frozen=True)
+class Command:
+    """Python code and its arguments. A cold command starts with an empty cache."""
+
+    code: str
+    arguments: tuple[str | Path, ...] = ()
+    cold: bool = True
+
+    def measure(self, home: Path) -> Cost:
+        if self.cold:
+            shutil.rmtree(home, ignore_errors=True)
+        began = time.perf_counter()
+        with tempfile.TemporaryFile() as output:
+            process = subprocess.Popen(
+                [sys.executable, "-c", self.code, *self.arguments],
+                env={**os.environ, "NOTEBOUND_HOME": str(home)},
+                stdout=output,
+                stderr=output,
+            )
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - began
+            if status:
+                output.seek(0)
+                sys.exit(f"{self.arguments or self.code} failed:\n{output.read().decode(errors='replace')}")
+        return Cost(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+
+
+def compare(label: str, ours: Command, against: str, theirs: Command, home: Path, runs: int) -> None:
+    """The two take turns, so that a busy spell on the machine falls on both."""
+    turns = [(theirs.measure(home), ours.measure(home)) for _ in range(runs)]
+    their_time, our_time = (median(cost.seconds for cost in costs) for costs in zip(*turns, strict=True))
+    memory = max(cost.megabytes for _, cost in turns)
+    cells = [label, f"{our_time:.2f} s, {memory:.0f} MB", f"{against}: {their_time:.2f} s"]
+    print(f"| {' | '.join(cells)} | {our_time / their_time:.2f}× |", flush=True)
+
+
+def ask(folder: Path, question: str, *, cold: bool = True) -> Command:
+    return Command(NOTEBOUND, ("run", question, "--folder", folder, "--fresh"), cold)
+
+
+def describe(folder: Path) -> str:
+    sizes = [path.stat().st_size for path in folder.rglob("*") if path.is_file()]
+    return f"{len(sizes):,} files, {sum(sizes) / 1e6:.0f} MB"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--text", type=Path, nargs="+", required=True, help="folders of plain text")
+    parser.add_argument("--pdfs", type=Path, required=True, help="a folder of PDFs")
+    parser.add_argument("--question", default=QUESTION, help="one that the text answers")
+    parser.add_argument("--runs", type=int, default=3, help="each figure is the median of this many")
+    options = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as scratch:
+        home, tenfold = Path(scratch, "home"), Path(scratch, "tenfold")
+        for copy in range(10):
+            for number, folder in enumerate(options.text):
+                shutil.copytree(folder, tenfold / f"{copy}" / f"{number}")
+        text, runs = tenfold / "0", options.runs
+        cold, warm = ask(text, options.question), ask(text, options.question, cold=False)
+
+        print(f"Text: {describe(text)}. PDFs: {describe(options.pdfs)}. {os.cpu_count()} cores.\n")
+        print("| Measure | notebound | Baseline | Ratio |\n|---|---|---|---|")
+        compare("Cold start to first answer", cold, "bm25s", Command(BM25S, (text,)), home, runs)
+        openai = Command("import openai", cold=False)
+        compare("Warm start to answer", warm, "`import openai`", openai, home, 3 * runs)
+        pdfs = Command(NOTEBOUND, ("index", "--folder", options.pdfs, "--no-ocr"))
+        compare("Indexing the PDFs", pdfs, "pypdfium2 loop", Command(PDFIUM, (options.pdfs,)), home, runs)
+        compare("Cold start on ten copies", ask(tenfold, options.question), "one copy", cold, home, runs)
+
+
+if __name__ == "__main__":
+    main()
