@@ -142,3 +142,9 @@ def test_a_row_with_an_id_and_several_lines_keeps_its_cells_and_headers(tmp_path
     for name, lines in rows.items():
         assert place_of(document, " ".join([name, *lines]) + "\n").headers == "Id Requirement"
     assert place_of(document, FACT).headers == ""
+
+
+@pytest.mark.parametrize("quarters", ["Q1 Q2 Q3", "Q4 Q4 Q4"])
+def test_a_row_without_an_id_is_not_joined_to_the_one_above(tmp_path, quarters):
+    page = "\n".join(f"{quarter} Reported 10 12\nAdjustment 1 2" for quarter in quarters.split())
+    assert read_document(make_pdf(tmp_path / "a.pdf", [page])).text.split("\n").count("Adjustment 1 2") == 3

@@ -36,9 +36,15 @@ def bookmarks(pdf: pdfium.PdfDocument) -> dict[int, list[Heading]]:
 
 def locate(headings: list[Heading], page: str) -> tuple[Heading, ...]:
     """Keeps those that are printed on the page: a bookmark such as "Cover" heads nothing."""
-    located = {}
-    for heading in headings:
-        words = r"\s++".join(map(re.escape, heading.text.split()))
-        if line := re.search(rf"^(?:[\w.]{{1,8}} )?{words}[.:]?$", page, re.MULTILINE | re.IGNORECASE):
-            located[line.start()] = Heading(line.start(), heading.level, heading.text)
-    return tuple(located[start] for start in sorted(located))
+    waiting = {heading.text.casefold().rstrip(".:"): heading for heading in headings}
+    located, start = [], 0
+    for line in page.split("\n") if waiting else ():
+        words = line.casefold().rstrip(".:")
+        number, _, unnumbered = words.partition(" ")
+        heading = waiting.pop(words, None)
+        if not heading and not (number.isalpha() and len(number) > 1):
+            heading = waiting.pop(unnumbered, None)
+        if heading:
+            located.append(Heading(start, heading.level, heading.text))
+        start += len(line) + 1
+    return tuple(located)

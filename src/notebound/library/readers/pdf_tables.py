@@ -8,10 +8,10 @@ from itertools import pairwise
 from notebound.library.document import Table
 from notebound.library.readers.pdf_layout import ends_in_figures
 
-_YEARS_END_LINE = re.compile(r" (?:19|20)\d\d$(?<=\b(?:19|20)\d\d (?:19|20)\d\d)", re.MULTILINE)
+_YEARS_END_LINE = re.compile(r"\n(?<=\b(?:19|20)\d\d (?:19|20)\d\d\n)")
 _ENDS_IN_YEAR = re.compile(r"\b(?:19|20)\d\d$")
 _LONGEST_LABEL = 110
-_ID_STARTS_LINE = re.compile(r"\n([A-Z]{1,6}[-_]?)\d[\w.-]*+(?=\s+[^a-z\s])")
+_ID_STARTS_LINE = re.compile(r"\n([A-Z]{1,6}[-_]?)(\d[\w.-]{0,20}+)(?=\s+[^a-z\s])")
 _FEWEST_ROWS = 3
 _MOST_LINES_A_ROW = 10
 _MOST_HEADER_WORDS = 12
@@ -42,16 +42,18 @@ def _under_years(page: str) -> Iterator[Table]:
 
 
 def _with_id_rows(page: str) -> tuple[str, tuple[Table, ...]]:
-    """Lines that start with ids of one series, such as REQ-12, each start a row."""
+    """Lines that start with rising ids of one series, such as REQ-12, each start a row."""
     ids = list(_ID_STARTS_LINE.finditer(f"\n{page}"))
     series = Counter(found[1] for found in ids)
-    starts = [found.start() for found in ids if series[found[1]] >= _FEWEST_ROWS]
-    if not starts:
+    ids = [found for found in ids if series[found[1]] >= _FEWEST_ROWS]
+    numbers = [(found[1], [*map(int, re.findall(r"\d+", found[2]))]) for found in ids]
+    if not ids or any(a[0] == b[0] and a >= b for a, b in pairwise(numbers)):
         return page, ()
+    starts = [found.start() for found in ids]
     last_row = page[starts[-1] :].partition("\n\n")[0]
     end = starts[-1] + len(last_row)
     rows = [page[start:stop] for start, stop in pairwise([*starts, end])]
-    if any(len(row.replace("\n\n", "\n").splitlines()) > _MOST_LINES_A_ROW for row in rows):
+    if not all(map(_is_one_row, rows)):
         return page, ()
     above = page[: starts[0]].rstrip().rpartition("\n")[2]
     is_header = (
@@ -60,3 +62,9 @@ def _with_id_rows(page: str) -> tuple[str, tuple[Table, ...]]:
     body = "\n".join(" ".join(row.split()) for row in rows)
     table = Table(starts[0], starts[0] + len(body), above if is_header else "")
     return page[: starts[0]] + body + page[end:], (table,)
+
+
+def _is_one_row(text: str) -> bool:
+    """Two lines that end in figures are two rows, one of them without an id."""
+    lines = [line for line in text.split("\n") if line]
+    return len(lines) <= _MOST_LINES_A_ROW and sum(map(ends_in_figures, lines)) < 2
