@@ -17,7 +17,6 @@ Field = Literal["body", "title", "headings", "name"]
 
 _PLAIN_WEIGHTS: dict[Field, float] = {"body": 1.0, "title": 0.5, "headings": 0.3, "name": 0.3}
 _WRITER_BYTES = 32_000_000
-_LONGEST_CONTEXT = 2000
 _WORD_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _encode = msgspec.msgpack.encode
 _decode = msgspec.msgpack.Decoder(Passage).decode
@@ -61,18 +60,18 @@ class Writer:
             language = passage.language
             entry = tantivy.Document()
             if number == 0:
-                title = spaced_terms(passage.title[:_LONGEST_CONTEXT], language)
+                title = spaced_terms(passage.title, language)
                 name = spaced_terms(_name_words(passage.source), language)
                 entry.add_boolean("opening", True)
             if passage.headings != headings:
                 headings = passage.headings
-                trail = spaced_terms(" ".join(headings)[:_LONGEST_CONTEXT], language)
+                trail = spaced_terms(" ".join(headings), language)
             entry.add_text("source", passage.source)
             entry.add_text("title", title)
             entry.add_text("name", name)
             entry.add_text("headings", trail)
             if passage.headers and passage.headers not in passage.text:
-                entry.add_text("body", spaced_terms(passage.headers[:_LONGEST_CONTEXT], language))
+                entry.add_text("body", spaced_terms(passage.headers, language))
             entry.add_text("body", spaced_terms(passage.text, language))
             entry.add_bytes("passage", _encode(passage))
             self._writer.add_document(entry)

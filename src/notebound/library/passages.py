@@ -11,6 +11,8 @@ SHORTEST = 400
 """Paragraphs under one heading are joined until they are this long."""
 LONGEST = 1500
 
+_LONGEST_LABEL = 300
+"""Every passage repeats its title and headings, so one that runs on must be cut short."""
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _VISIBLE = re.compile(r"\S")
 _BREAKS = (
@@ -40,12 +42,12 @@ class Passage(Struct, frozen=True, array_like=True, gc=False):
 
 def split_passages(source: str, document: Document, language: str) -> Iterator[Passage]:
     """Every visible character is in exactly one passage, and no passage crosses a page."""
-    text = document.text
+    text, title = document.text, document.title[:_LONGEST_LABEL]
     for first, last, headings, table in _sections(document):
-        headers = table.headers if table else ""
+        headers = table.headers[:LONGEST] if table else ""
         for start, end in _cut(text, first, last, in_table=table is not None):
             body = text[start:end].rstrip()
-            yield Passage(source, start, start + len(body), body, document.title, headings, headers, language)
+            yield Passage(source, start, start + len(body), body, title, headings, headers, language)
 
 
 def _sections(document: Document) -> Iterator[tuple[int, int, tuple[str, ...], Table | None]]:
@@ -61,7 +63,7 @@ def _sections(document: Document) -> Iterator[tuple[int, int, tuple[str, ...], T
         # A heading with nothing under it would be a passage that says nothing, so it joins what follows.
         joins = previous in headings and _is_bare(headings[previous], edge) and edge not in hard_edges
         if edge > start and not joins:
-            yield start, edge, tuple(heading.text for heading in trail), table
+            yield start, edge, tuple(heading.text[:_LONGEST_LABEL] for heading in trail), table
             start = edge
         if heading := headings.get(edge):
             trail = [*(outer for outer in trail if outer.level < heading.level), heading]

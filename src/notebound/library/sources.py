@@ -26,7 +26,7 @@ class Sources:
     def attach(self, path: Path) -> str:
         target = _existing(path, "file")
         if target.is_dir():
-            raise UsageError(f"{path} is a folder. Attach its files one by one, or give it as the folder.")
+            raise UsageError(f"{path} is a folder. Name a file, or give it as --folder.")
         if self._folder and self.root and target.is_relative_to(self.root):
             source = source_name(target.relative_to(self.root).as_posix())
             if self._is_in_folder(source):

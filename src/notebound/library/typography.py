@@ -23,7 +23,7 @@ _GAP = re.compile(r"([\s-]+)")
 _DASH_BEFORE = re.compile(rf"[{_DASHES}]+\s*\Z")
 _DASH_AFTER = re.compile(rf"\s*[{_DASHES}]+")
 _RAISED_DIGIT = re.compile(r"(?<=\d)(?=[²³¹¼-¾⁰-₉⅐-⅞])")
-_BLOCK = 512
+_BLOCK = 64
 
 
 def find_however_set(text: str, quote: str) -> Iterator[tuple[int, int]]:

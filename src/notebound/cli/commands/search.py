@@ -1,0 +1,34 @@
+"""Print the sentences that best match some words or a question, each with its place."""
+
+import argparse
+import sys
+import textwrap
+
+from notebound.cli.arguments import add_document_options
+from notebound.cli.indexing import list_files, one_line, refreshed_library
+from notebound.cli.plain import printable
+from notebound.errors import UsageError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", metavar="WORDS", nargs="+", help="plain words; there is no query syntax")
+    add_document_options(parser, required=True)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from notebound.library.ranking import find_evidence
+
+    query = " ".join(arguments.words)
+    if not query.strip():
+        raise UsageError("There is nothing to search for. Give some words or a question.")
+    library = refreshed_library(arguments)
+    list_files("skipped", library.skipped(), sys.stderr)
+    list_files("partly read", library.warnings(), sys.stderr)
+    findings = find_evidence(library, query)
+    if not findings.found:
+        print("No good match." + " The nearest:" * bool(findings.evidence), file=sys.stderr)
+    for number, evidence in enumerate(findings.evidence):
+        headers = [evidence.place.headers] if evidence.place.headers not in evidence.quote else []
+        print("\n" * bool(number) + one_line(f"{evidence.source}, {evidence.place}"))
+        print(textwrap.indent(printable("\n".join([*headers, evidence.quote])), "    "))
+    return 0 if findings.found else 1

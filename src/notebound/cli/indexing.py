@@ -1,0 +1,40 @@
+"""Brings a folder's index up to date for the commands that need no session."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+from notebound.cli.plain import printable
+
+if TYPE_CHECKING:
+    from notebound.library import Library, Skipped
+
+
+def refreshed_library(arguments: argparse.Namespace, *, retry: bool = False) -> "Library":
+    from notebound.library import Library
+
+    library = Library(
+        Path(arguments.folder),
+        include=arguments.include or (),
+        exclude=arguments.exclude or (),
+        ocr=arguments.ocr is not False,
+    )
+    library.refresh(show_progress if sys.stderr.isatty() else None, retry=retry)
+    return library
+
+
+def show_progress(done: int, total: int) -> None:
+    """One line on stderr that rewrites itself, and is wiped at the end."""
+    line = f"Reading {done:,} of {total:,} files"
+    print(" " * len(line) if done == total else line, end="\r", file=sys.stderr, flush=True)
+
+
+def list_files(label: str, files: Iterable["Skipped"], stream: TextIO) -> None:
+    for file in files:
+        print(one_line(f"{label} {file.source}: {file.reason}"), file=stream)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")
