@@ -7,3 +7,7 @@ class NoteboundError(Exception):
 
 class UsageError(NoteboundError, ValueError):
     """An argument, option or setting is wrong. Nothing was run."""
+
+
+class StorageError(NoteboundError):
+    """The session could not be read or written. It ends the run, where a tool's error would not."""

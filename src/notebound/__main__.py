@@ -1,0 +1,3 @@
+from notebound.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Checking an answer against the notes, and presenting it."""

@@ -1,0 +1,95 @@
+"""Accepting a draft or sending it back, and writing the answer that a launch ends with."""
+
+from notebound.answer.citations import ALL_NOTES, COMPUTED, NOT_A_SOURCE, Resolved, cited_ids
+from notebound.answer.evidence import Evidence
+from notebound.prompts import prompt
+from notebound.session.events import Finish, Reminder, TurnResult
+from notebound.session.state import State
+from notebound.session.values import Draft, Status, Unverified
+from notebound.sources import Sources
+
+REPAIRS = 2
+CHECKED = "Code found each quote in its source. It did not check that a quote supports a claim."
+NO_SOURCES = "This answer has no sources: nothing in it was checked against the documents."
+
+
+class Reviewer:
+    def __init__(self, state: State, sources: Sources, session: str) -> None:
+        self._state = state
+        self._sources = sources
+        self._session = session
+
+    def review(self, draft: Draft) -> Finish | Reminder:
+        repairs = self._state.turn.reminded["repair"]
+        problems = self._problems(draft, first_try=repairs == 0) if repairs < REPAIRS else []
+        if not problems:
+            return Finish(draft.text, draft.found)
+        return Reminder("repair", prompt("repair").format(problems="\n".join(f"- {p}" for p in problems[:8])))
+
+    def final(self, finish: Finish) -> TurnResult:
+        resolved = self._resolve(finish.text, strict=finish.found)
+        unsourced = finish.found and self._needs_sources and not resolved.citations
+        answered = finish.found and not unsourced and bool(finish.text.strip())
+        text = resolved.text or "The model gave no answer."
+        return self._result(
+            "answered" if answered else "not_found", resolved, NO_SOURCES if unsourced else "", text
+        )
+
+    def partial(self, status: Status, why: str, next_step: str) -> TurnResult:
+        """What the notes hold so far."""
+        resolved = self._resolve(ALL_NOTES, strict=False)
+        held = f"Partial result. The notes so far:\n{resolved.text}" if resolved.text else ""
+        return self._result(status, resolved, why, held or "Partial result: nothing is noted yet.", next_step)
+
+    @property
+    def _needs_sources(self) -> bool:
+        return self._state.has_documents
+
+    def _problems(self, draft: Draft, *, first_try: bool) -> list[str]:
+        if not draft.text.strip() and draft.found:
+            return ["It is empty."]
+        resolved = self._resolve(draft.text, strict=draft.found)
+        problems = []
+        if draft.found and self._needs_sources and not resolved.citations:
+            problems.append("It cites no note that has a source. Use add_note, then cite the note like [n3].")
+        if self._state.configured and self._state.configured.prompted:
+            problems += filter(None, (self._problem(item, draft, first_try) for item in resolved.unverified))
+        return problems
+
+    def _problem(self, item: Unverified, draft: Draft, first_try: bool) -> str | None:
+        """What the model should put right. The rest is only marked."""
+        if item.reason == COMPUTED:
+            advice = f"{item.text} is not in the quotes cited for it. Keep it only if you computed it."
+            return advice if first_try else None
+        note = self._state.notes.current.get(item.text)
+        if note and (note.by_user or note.id not in cited_ids(draft.text)):
+            return None
+        if item.reason == NOT_A_SOURCE and not self._needs_sources:
+            return None
+        return f"{item.text}: {item.reason}."
+
+    def _resolve(self, text: str, *, strict: bool) -> Resolved:
+        evidence = Evidence(self._state.notes.current, self._sources)
+        return Resolved(text, evidence, self._state.turn.task, strict=strict and self._needs_sources)
+
+    def _result(self, status: Status, resolved: Resolved, *sections: str) -> TurnResult:
+        skipped, pending = self._state.skipped, self._state.progress.pending
+        footer = [CHECKED] if resolved.citations else []
+        if count := len(skipped.files):
+            footer.append(f"{_files(count)} left out and not searched. `notebound index` names the reasons.")
+        if count := len(skipped.partly_read):
+            footer.append(f"{_files(count)} read only in part. `notebound index` names what is missing.")
+        return TurnResult(
+            status=status,
+            text="\n\n".join(filter(None, [*sections, "\n".join(footer)])),
+            citations=resolved.citations,
+            unverified=resolved.unverified,
+            skipped=skipped.files,
+            usage=self._state.turn.usage,
+            session=self._session,
+            request=pending[0] if pending and status == "waiting" else None,
+        )
+
+
+def _files(count: int) -> str:
+    return "1 file was" if count == 1 else f"{count} files were"

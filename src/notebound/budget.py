@@ -1,0 +1,79 @@
+"""The caps of one launch: steps, tokens, time and money."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from notebound.context.view import Context
+from notebound.errors import UsageError
+from notebound.models.protocol import Traits
+from notebound.options import Options
+from notebound.session.events import StepLimit, Stopped
+from notebound.session.values import Usage
+
+DEFAULT_STEPS = 200
+"""For a language model. Keyless models cost nothing, and have no cap unless one is given."""
+
+
+class Budget:
+    """Sub-agents share their parent's, so a request in flight counts at its worst until it is settled."""
+
+    def __init__(self, options: Options, traits: Traits) -> None:
+        if options.max_cost and traits.prompted and not traits.prices:
+            raise UsageError(
+                f"--max-cost needs prices. Add them to an entry for {options.model} in the settings."
+            )
+        self._options = options
+        self._traits = traits
+        self._max_steps = options.max_steps or (DEFAULT_STEPS if traits.prompted else None)
+        self._began = time.monotonic()
+        self._in_flight: list[Usage] = []
+        self.spent = Usage()
+
+    def refusal(self, context: Context) -> StepLimit | Stopped | None:
+        """Why this request may not be made, if it could pass a cap."""
+        return self._over(sum(self._in_flight, self.spent) + self._worst(context))
+
+    def nearly_spent(self, context: Context) -> bool:
+        """Whether three more steps would pass a cap. A launch of a few steps is taken to be meant so."""
+        if not self._traits.prompted:
+            return False
+        seconds = self._options.max_seconds
+        if seconds and time.monotonic() - self._began > 0.8 * seconds:
+            return True
+        over = self._over(sum([self._worst(context)] * 3, self.spent))
+        return isinstance(over, Stopped) or (over is not None and self.spent.steps >= 6)
+
+    @contextmanager
+    def reserved(self, context: Context) -> Iterator[None]:
+        self._in_flight.append(worst := self._worst(context))
+        try:
+            yield
+        finally:
+            self._in_flight.remove(worst)
+
+    def spend(self, usage: Usage) -> Usage:
+        """Count the usage, and return it with its cost."""
+        self.spent += (priced := self._priced(usage))
+        return priced
+
+    def _worst(self, context: Context) -> Usage:
+        if not self._traits.prompted:
+            return Usage(steps=1)
+        request = min(context.tokens, context.limit) - context.reply_tokens
+        return self._priced(Usage(1, request, 0, context.reply_tokens))
+
+    def _priced(self, usage: Usage) -> Usage:
+        return replace(usage, cost=self._traits.prices.cost(usage)) if self._traits.prices else usage
+
+    def _over(self, usage: Usage) -> StepLimit | Stopped | None:
+        tokens, cost = self._options.max_tokens, self._options.max_cost
+        if tokens and usage.input_tokens + usage.output_tokens > tokens:
+            return Stopped("tokens", f"Another step could pass the cap of {tokens} tokens.")
+        if cost and (usage.cost or 0) > cost:
+            return Stopped("cost", f"Another step could pass the cost cap of {cost:g}.")
+        if self._max_steps and usage.steps > self._max_steps:
+            return StepLimit(f"The step limit of {self._max_steps} was reached.")
+        return None

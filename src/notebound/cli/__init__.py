@@ -1,0 +1,1 @@
+"""The command line. Every front end reads the same journal records."""

@@ -1,0 +1,53 @@
+"""`notebound`: finds the command, and turns errors into messages and exit statuses."""
+
+import argparse
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import notebound
+from notebound.cli import commands
+from notebound.cli.plain import printable
+from notebound.errors import NoteboundError, UsageError
+
+
+def build_parser(only: str | None = None) -> argparse.ArgumentParser:
+    """With `only`, no other command's module is imported."""
+    parser = argparse.ArgumentParser(prog="notebound", description=(notebound.__doc__ or "").split("\n")[0])
+    parser.add_argument("--version", action="version", version=f"notebound {notebound.__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    for name in [only] if only in names else names:
+        command = import_module(f"{commands.__name__}.{name}")
+        summary = (command.__doc__ or "").split("\n")[0]
+        subparser = subparsers.add_parser(
+            str(name), help=summary, description=command.__doc__, allow_abbrev=False
+        )
+        command.add_arguments(subparser)
+        subparser.set_defaults(command=command.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        arguments = build_parser(words[0] if words else None).parse_args(words)
+        status: int = arguments.command(arguments)
+        sys.stdout.flush()
+    except NoteboundError as error:
+        print(f"notebound: {printable(str(error))}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        print("\nInterrupted. Run the same command again to continue.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # Python flushes stdout once more as it exits, which would print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status

@@ -1,0 +1,84 @@
+"""Building the context: a pure function of the session's state and the limit.
+
+    instructions, tools | earlier turns | task | notes | summary | recent steps
+
+Between two folds only the last part changes, and only at its end, so providers can cache the rest.
+"""
+
+from msgspec.structs import replace
+
+from notebound.context.calibration import overcount
+from notebound.context.frame import Frame
+from notebound.context.notes_block import notes_block
+from notebound.context.paging import paged, squeezed
+from notebound.context.tokens import shortened
+from notebound.context.view import MESSAGE_TOKENS, Context, total_tokens
+from notebound.session.state import State
+from notebound.session.steps import Step
+
+_TURNS_HEADING = "Earlier in this conversation (recall finds more). The new task follows it."
+
+
+def build_context(state: State, frame: Frame) -> Context:
+    """It may be over the limit while there are steps to fold, and never once there are none."""
+    frame.require_room(state)
+    context = _beginning(state, frame)
+    recent = state.turn.recent
+    page = frame.page(state)
+    shown = [paged(entry, page, frame.count) if isinstance(entry, Step) else entry for entry in recent]
+    whole = replace(context, recent=tuple(shown))
+    size = total_tokens(whole, frame.count) - overcount(state)
+    if size + frame.reply_tokens <= frame.limit or foldable(state):
+        return whole
+    room = frame.limit - frame.reply_tokens - total_tokens(context, frame.count)
+    return replace(context, recent=tuple(squeezed(recent, room, frame.count)))
+
+
+def foldable(state: State) -> int:
+    """How many entries lie before the last step, whose results the model has yet to see."""
+    recent = state.turn.recent
+    return next((at for at in reversed(range(len(recent))) if isinstance(recent[at], Step)), 0)
+
+
+def _beginning(state: State, frame: Frame) -> Context:
+    turn = state.turn
+    key = (state.prefix_version, turn.fold)
+    if frame.memo.get("beginning for") != key:
+        notes, notes_messages = notes_block(state, frame)
+        share = frame.summary_share - MESSAGE_TOKENS
+        summary = [shortened(turn.fold.summary, share, frame.count)] if turn.fold else []
+        frame.memo["beginning for"] = key
+        frame.memo["beginning"] = Context(
+            instructions=frame.configured.instructions,
+            tools=frame.configured.tools,
+            opening=(
+                *_earlier_turns(state, frame),
+                turn.task,
+                *turn.folded_messages,
+                *notes_messages,
+                *summary,
+            ),
+            recent=(),
+            task=turn.task,
+            notes=tuple(notes),
+            leads=tuple(lead for lead in turn.fold.leads if lead in summary[0]) if turn.fold else (),
+            limit=frame.limit,
+            reply_tokens=frame.reply_tokens,
+        )
+    beginning: Context = frame.memo["beginning"]
+    return beginning
+
+
+def _earlier_turns(state: State, frame: Frame) -> list[str]:
+    """The latest turns that fit their share. Each may take two thirds of what the later ones left."""
+    room = frame.turns_share - MESSAGE_TOKENS - frame.count(_TURNS_HEADING)
+    kept: list[str] = []
+    for question, answer in reversed(state.earlier_turns):
+        if room < 40:
+            break
+        share = room * 2 // 3 if len(state.earlier_turns) > len(kept) + 1 else room - 4
+        asked = shortened(f"User: {question}", share // 2, frame.count)
+        answered = shortened(f"You: {answer}", share - frame.count(asked), frame.count)
+        kept.insert(0, f"{asked}\n{answered}")
+        room -= frame.count(kept[0]) + 1
+    return ["\n".join([_TURNS_HEADING, *kept])] if kept else []

@@ -1,0 +1,83 @@
+"""How the token limit is shared out among the parts of a context."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from notebound.context.tokens import Count
+from notebound.context.view import MESSAGE_TOKENS, fixed_tokens
+from notebound.errors import NoteboundError
+from notebound.session.events import Configured, UserMessage
+from notebound.session.state import State
+
+SMALLEST_STEP = 250
+"""Room for a call and a short page. With less than this no work can be done."""
+_CALL_ROOM = 130
+_LARGEST_PAGE = 12_000
+
+
+class LimitTooSmall(NoteboundError):
+    pass
+
+
+@dataclass(frozen=True)
+class Frame:
+    configured: Configured
+    limit: int
+    count: Count
+    memo: dict[str, Any] = field(default_factory=dict, compare=False)
+    """For work that would come out the same at the next step."""
+
+    @property
+    def reply_tokens(self) -> int:
+        return min(self.configured.reply_tokens, self.limit // 4)
+
+    @property
+    def notes_share(self) -> int:
+        return self.limit // 8
+
+    @property
+    def summary_share(self) -> int:
+        return min(self.limit // 14, 2000)
+
+    @property
+    def turns_share(self) -> int:
+        return self.limit // 10
+
+    @cached_property
+    def fixed(self) -> int:
+        return fixed_tokens(self.configured.instructions, self.configured.tools, self.count)
+
+    def room(self, state: State) -> int:
+        """What is left for recent steps when every share is full."""
+        return self._room_before_steering(state) - self._steering(state)
+
+    def page(self, state: State) -> int:
+        """What the results of one reply may take. It holds for a whole turn, so old steps never change."""
+        ample = min(max(self.limit // 3, 2500), _LARGEST_PAGE)
+        return min(ample, self._room_before_steering(state) - _CALL_ROOM)
+
+    def allowance(self, state: State) -> int:
+        """The size of page that a tool should make now."""
+        return min(self.page(state), self.room(state) - _CALL_ROOM)
+
+    def require_room(self, state: State) -> None:
+        if self.room(state) >= SMALLEST_STEP:
+            return
+        needed = self.limit // 100 * 100 + 100
+        while (lack := SMALLEST_STEP - Frame(self.configured, needed, self.count).room(state)) > 0:
+            needed += lack // 100 * 100 + 100
+        lowered = " that the server takes" if state.lowered_limit == self.limit else ""
+        raise LimitTooSmall(
+            f"The question and your messages, with the instructions and tools, do not fit the token limit "
+            f"of {self.limit}{lowered}. They need --token-limit {needed} or more."
+        )
+
+    def _room_before_steering(self, state: State) -> int:
+        shares = self.notes_share + self.summary_share + (self.turns_share if state.earlier_turns else 0)
+        task = self.count(state.turn.task) + MESSAGE_TOKENS
+        return self.limit - self.reply_tokens - self.fixed - shares - task
+
+    def _steering(self, state: State) -> int:
+        recent = [entry.text for entry in state.turn.recent if isinstance(entry, UserMessage)]
+        return sum(self.count(text) + MESSAGE_TOKENS for text in state.turn.folded_messages + recent)

@@ -1,0 +1,91 @@
+"""Which notes the context shows, within their share of the limit."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+from notebound.context.frame import Frame
+from notebound.context.tokens import shortened
+from notebound.context.view import MESSAGE_TOKENS
+from notebound.notes import shown
+from notebound.session.state import State
+from notebound.session.values import Note
+
+HEADING = "Your notes:"
+_MORE = "{} more notes are not shown; recall finds them."
+_PLAN = re.compile(r"\W*(?:plan|to.?do)\b", re.IGNORECASE)
+_WORD = re.compile(r"\w{4,}")
+
+
+def notes_block(state: State, frame: Frame) -> tuple[list[Note], list[str]]:
+    """The notes to show, and the block's messages: the notes, then how many more there are."""
+    notes = list(islice(state.notes.current.values(), state.notes_in_prefix))
+    framing = frame.count(HEADING) + frame.count(_MORE.format(len(notes))) + 2 * MESSAGE_TOKENS
+    block = _Block(frame, frame.notes_share - framing)
+    if not block.take(notes, stop_when_full=True):
+        block = _choose(notes, state, _Block(frame, frame.notes_share - framing))
+    chosen = sorted(block.notes.values(), key=lambda note: int(note.id[1:]))
+    messages = ["\n".join([HEADING, *map(block.line, chosen)])] if chosen else []
+    if len(chosen) < len(notes):
+        messages.append(_MORE.format(len(notes) - len(chosen)))
+    return chosen, messages
+
+
+class _Block:
+    def __init__(self, frame: Frame, room: int) -> None:
+        self.frame = frame
+        self.size = room
+        self.room = room
+        self.notes: dict[str, Note] = {}
+
+    def line(self, note: Note) -> str:
+        return shortened(shown(note), self.size * 2 // 3, self.frame.count)
+
+    def take(self, notes: Iterable[Note], *, leave: int = 0, stop_when_full: bool = False) -> bool:
+        """Add those that fit, and say whether all did."""
+        misses = 0
+        for note in notes:
+            if note.id in self.notes:
+                continue
+            size = self.frame.count(self.line(note)) + 1
+            if size <= self.room - leave:
+                self.notes[note.id] = note
+                self.room -= size
+            elif (misses := misses + 1) > 5 or stop_when_full:
+                break
+        return not misses
+
+
+def _choose(notes: list[Note], state: State, block: _Block) -> _Block:
+    """The plan and the user's lines, then the notes nearest to the task, then the newest.
+
+    The older notes are chosen anew only once in a batch of new ones. In between the block only grows at
+    its end, which keeps it in the provider's cache.
+    """
+    unsourced = [note for note in notes if not note.source]
+    plans = [note for note in unsourced if _PLAN.match(note.text)]
+    own = [note for note in unsourced if note.by_user]
+    first = [note for note in unsourced[:1] if not note.text.startswith("FILES:")]
+    block.take([*plans[-1:], *reversed(own), *first, *reversed(plans)])
+
+    batch = max(1, block.size // 200)
+    older = (len(notes) - 1) // batch * batch
+    key = (state.turn.task, older, notes[older - 1] if older else None, len(state.notes.removed))
+    if block.frame.memo.get("ranked for") != key:
+        block.frame.memo["ranked for"] = key
+        block.frame.memo["ranked"] = _most_useful_first(notes[:older], state.turn.task, block.frame)
+    ranked = [state.notes.current[note_id] for note_id in block.frame.memo["ranked"]]
+    block.take(ranked, leave=block.room // 2)
+    block.take(reversed(notes[older:]))
+    return block
+
+
+def _most_useful_first(notes: list[Note], task: str, frame: Frame) -> list[str]:
+    asked = set(_WORD.findall(task.casefold()))
+    scores: dict[str, int] = frame.memo.setdefault(f"scores for {hash(task)}", {})
+    for note in notes:
+        if note.id not in scores:
+            words = _WORD.findall(f"{note.text} {note.quote}".casefold())
+            scores[note.id] = len(asked.intersection(words)) + bool(note.source)
+    newest_first = [note.id for note in reversed(notes)]
+    return sorted(newest_first, key=scores.__getitem__, reverse=True)[: frame.notes_share // 10]

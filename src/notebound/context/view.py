@@ -1,0 +1,81 @@
+"""The context: all that a model is given at one step, and its size."""
+
+import msgspec
+
+from notebound.context.tokens import Count
+from notebound.session.events import ModelReply, ToolSpec
+from notebound.session.steps import Entry, Step
+from notebound.session.values import Note
+
+MESSAGE_TOKENS = 12
+CALL_TOKENS = 24
+"""What a server adds around a message and around a call, with a margin."""
+
+
+class Context(msgspec.Struct, frozen=True):
+    """A request is `instructions` and `tools`, then `opening` as the user's messages, then `recent`.
+
+    `task`, `notes` and `leads` repeat parts of `opening` as data, for models that read no prose.
+    """
+
+    instructions: str
+    tools: tuple[ToolSpec, ...]
+    opening: tuple[str, ...]
+    recent: tuple[Entry, ...]
+    task: str
+    notes: tuple[Note, ...]
+    leads: tuple[str, ...]
+    limit: int
+    reply_tokens: int
+    estimate: int = 0
+    """Our count of the request."""
+    tokens: int = 0
+    """The request, corrected by what the server last reported, with the room for the reply."""
+
+    @property
+    def steps(self) -> list[Step]:
+        return [entry for entry in self.recent if isinstance(entry, Step)]
+
+    def __str__(self) -> str:
+        blocks = [f"[instructions]\n{self.instructions}"] if self.instructions else []
+        if self.instructions:
+            blocks.append("\n".join(["[tools]", *map(as_json, self.tools)]))
+        blocks += [f"[user]\n{text}" for text in self.opening]
+        for entry in self.recent:
+            if isinstance(entry, Step):
+                calls = [f"{call.id}: {call.name} {as_json(call.arguments)}" for call in entry.reply.calls]
+                blocks.append("\n".join(filter(None, ["[model]", entry.reply.text, *calls])))
+                blocks += [f"[result of {call.id}]\n{result.text}" for call, result in entry.pairs()]
+            else:
+                blocks.append(f"[user]\n{entry.text}")
+        return "\n\n".join(blocks)
+
+
+def total_tokens(context: Context, count: Count) -> int:
+    """The size of a request. A keyless model has no instructions, and reads no schemas either."""
+    fixed = fixed_tokens(context.instructions, context.tools, count)
+    opening = sum(count(text) + MESSAGE_TOKENS for text in context.opening)
+    return fixed + opening + sum(entry_tokens(entry, count) for entry in context.recent)
+
+
+def fixed_tokens(instructions: str, tools: tuple[ToolSpec, ...], count: Count) -> int:
+    if not instructions:
+        return 0
+    return count(instructions) + MESSAGE_TOKENS + count(as_json(tools)) + MESSAGE_TOKENS * len(tools)
+
+
+def entry_tokens(entry: Entry, count: Count) -> int:
+    if not isinstance(entry, Step):
+        return count(entry.text) + MESSAGE_TOKENS
+    return reply_tokens(entry.reply, count) + sum(count(result.text) for result in entry.results.values())
+
+
+def reply_tokens(reply: ModelReply, count: Count) -> int:
+    """A step's size without the text of its results."""
+    calls = sum(count(call.name) + count(as_json(call.arguments)) for call in reply.calls)
+    framing = MESSAGE_TOKENS + (CALL_TOKENS + MESSAGE_TOKENS) * len(reply.calls)
+    return count(reply.text) + reply.opaque_tokens + calls + framing
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

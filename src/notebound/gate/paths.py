@@ -1,0 +1,83 @@
+"""Which paths may be read and written. A path is resolved before it is judged."""
+
+import contextlib
+import os
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+
+from notebound.errors import NoteboundError
+
+
+class Denied(NoteboundError):
+    """The gate refused. The message says what is allowed."""
+
+
+class Gate:
+    """Allows reading under `read` and writing under `write`.
+
+    A folder to read that lies inside a folder to write stays read-only.
+    """
+
+    def __init__(self, read: Iterable[str | Path] = (), write: Iterable[str | Path] = ()) -> None:
+        self.readable = [_resolve(root) for root in read]
+        self.writable = [_resolve(root) for root in write]
+
+    def check_read(self, path: str | Path) -> Path:
+        resolved = _resolve(path)
+        if not _depth(resolved, self.readable):
+            raise Denied(f"Reading {path} is not allowed: it is outside the documents' folder.")
+        return resolved
+
+    def check_write(self, path: str | Path) -> Path:
+        resolved = _resolve(path)
+        depth = _depth(resolved, self.writable)
+        if not depth or depth < _depth(resolved, self.readable):
+            allowed = ", ".join(map(str, self.writable)) or "nothing"
+            raise Denied(f"Writing {path} is not allowed. What may be written: {allowed}.")
+        return resolved
+
+    def replace(self, path: str | Path, content: bytes, *, private: bool = False) -> None:
+        """Write a whole file, so that a reader sees either the old one or the new one."""
+        target = self.check_write(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
+        mode = 0o600 if private else 0o666
+        try:
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists() and not private:
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def append(self, path: str | Path, content: bytes) -> None:
+        with self.check_write(path).open("ab", buffering=0) as file:
+            append_whole(file.fileno(), content)
+
+
+def append_whole(descriptor: int, content: bytes) -> None:
+    """Append all of `content` or, when the disk is full, none of it."""
+    written = 0
+    try:
+        while written < len(content):
+            written += os.write(descriptor, content[written:])
+    except OSError:
+        with contextlib.suppress(OSError):
+            os.ftruncate(descriptor, os.fstat(descriptor).st_size - written)
+        raise
+
+
+def _resolve(path: str | Path) -> Path:
+    try:
+        return Path(path).resolve()
+    except (OSError, RuntimeError, ValueError) as error:
+        raise Denied(f"{str(path)!r} is not a usable path: {error}") from error
+
+
+def _depth(path: Path, roots: list[Path]) -> int:
+    """The length of the innermost root that holds `path`, or 0."""
+    return max((len(root.parts) for root in roots if path.is_relative_to(root)), default=0)

@@ -1,0 +1,192 @@
+"""One launch: the parts are put together around an open session, and the loop runs to an outcome."""
+
+import asyncio
+import shlex
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack, aclosing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from notebound.agent import Loop
+from notebound.answer.review import Reviewer
+from notebound.budget import Budget
+from notebound.context.encodings import ESTIMATE, choose_counter
+from notebound.context.window import ContextPolicy, Window
+from notebound.errors import NoteboundError, StorageError, UsageError
+from notebound.gate import Gate
+from notebound.library import Library
+from notebound.models.protocol import Traits
+from notebound.notes import Notebook, NotesFile
+from notebound.prompts import prompt
+from notebound.session import events as e
+from notebound.session.folder import Session
+from notebound.session.store import session_name
+from notebound.session.values import Answer, SkippedFile
+from notebound.settings import Settings
+from notebound.sources import Sources
+from notebound.threads import in_thread
+from notebound.tools.dispatch import Dispatcher
+from notebound.tools.requests import Waiting
+from notebound.tools.run_context import Resources
+from notebound.tools.tool import Tool
+from notebound.tools.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from notebound.api import Agent
+
+DEFAULT_LIMIT = 16_000
+LARGEST_DEFAULT_LIMIT = 64_000
+"""A larger window is not filled unasked: every step pays for the whole context."""
+
+
+@dataclass(frozen=True)
+class Parts:
+    """Replacements for the parts that an agent would make itself."""
+
+    menu: Sequence[object] | None = None
+    """In place of the core tools."""
+    gate: Gate | None = None
+    notes: NotesFile | None = None
+    context: ContextPolicy | None = None
+    library: Library | None = None
+    """One that several agents share. Its owner refreshes it."""
+    budget: Budget | None = None
+    """A parent's, for a sub-agent."""
+
+
+class Launch:
+    def __init__(self, agent: "Agent", session: Session, library: Library) -> None:
+        self._agent = agent
+        self._session = session
+        self._state = session.state
+        self._library = library
+        self._sources = Sources(library, session.gate, session.folder, self._state.options.folder)
+        self._notebook = Notebook(session, agent.parts.notes)
+        self._window = Window(self._state, agent.parts.context)
+        self._reviewer = Reviewer(self._state, self._sources, str(session.folder))
+        self._attached = 0
+
+    async def run(self) -> Answer:
+        result = await self._outcome()
+        if self._state.turn.finish:
+            self._session.record(e.AgentMessage(result.text))
+        result = self._session.without_secrets(result)
+        self._session.write("answer.txt", f"{result.text}\n".encode())
+        self._session.write("answer.json", msgspec.json.format(msgspec.json.encode(result)) + b"\n")
+        self._session.record(result)
+        return Answer(**msgspec.structs.asdict(result))
+
+    async def _outcome(self) -> e.TurnResult:
+        controls, seconds = self._agent.controls, self._state.options.max_seconds
+        resume = f"To continue: notebound run --session {shlex.quote(session_name(self._session.folder))}"
+        last: e.Event | None = None
+        try:
+            async with AsyncExitStack() as stack, asyncio.timeout(seconds) as clock:
+                controls.watch(clock)
+                loop = await self._assemble(stack)
+                async for last in await stack.enter_async_context(aclosing(loop.events())):
+                    self._session.record(last)
+        except Waiting:
+            return self._reviewer.partial(
+                "waiting", f"Waiting for you: {self._state.progress.pending[0].what}", resume
+            )
+        except TimeoutError:
+            if not clock.expired():
+                raise
+            timed_out = e.Stopped("time", f"The time cap of {seconds or 0:g} seconds was reached.")
+            self._session.record(
+                last := e.Stopped("user", "Stopped.") if controls.stop_requested else timed_out
+            )
+        except (StorageError, UsageError):
+            raise
+        except NoteboundError as error:
+            self._session.record(e.Stopped("error", str(error)))
+            return self._reviewer.partial("error", str(error), resume)
+        if self._state.turn.finish:
+            return self._reviewer.final(self._state.turn.finish)
+        assert isinstance(last, e.StepLimit | e.Stopped)
+        return self._reviewer.partial("stopped", last.reason, resume)
+
+    async def _assemble(self, stack: AsyncExitStack) -> Loop:
+        agent, session = self._agent, self._session
+        await self._index()
+        self._notebook.mark_stale(self._sources.digest)
+        stack.push_async_callback(agent.model.close)
+        traits = await agent.model.open(self._notify)
+        counter = await in_thread(lambda: choose_counter(may_download=traits.remote))
+        budget = agent.parts.budget or Budget(self._state.options, traits)
+        resources = Resources(
+            agent, session, self._library, self._sources, self._notebook, self._window, budget, Settings()
+        )
+        dispatcher = Dispatcher(resources, agent.ask)
+        toolbox = Toolbox(agent.tools, session, agent.ask)
+
+        async def configure() -> None:
+            if menu := await toolbox.changed_menu(stack):
+                dispatcher.menu = menu
+                self._configure(traits, counter if traits.prompted else ESTIMATE, list(menu))
+
+        async def catch_up() -> None:
+            await agent.controls.while_paused()
+            await self._take_messages()
+            await configure()
+            self._notebook.take_edits()
+
+        await configure()
+        run_calls, review = dispatcher.run_open_calls, self._reviewer.review
+        return Loop(self._state, agent.model, self._window, budget, run_calls, catch_up, review)
+
+    def _configure(self, traits: Traits, counter: str, tools: list[Tool]) -> None:
+        state = self._state
+        window = traits.window
+        limit = state.options.token_limit or min(window or DEFAULT_LIMIT, LARGEST_DEFAULT_LIMIT)
+        if window and limit > window:
+            self._notify(f"The token limit is lowered from {limit} to the model's window of {window}.")
+            limit = window
+        researching = state.has_documents or state.options.web or state.options.browser
+        instructions = [prompt("research" if researching else "conversation"), traits.instructions]
+        configured = e.Configured(
+            token_limit=limit,
+            reply_tokens=min(limit // 8, 8192),
+            instructions="\n".join(filter(None, instructions)) if traits.prompted else "",
+            tools=tuple(tool.spec for tool in tools if tool.offered),
+            prompted=traits.prompted,
+            counter=counter,
+        )
+        if configured != state.configured:
+            self._session.record(configured)
+
+    async def _take_messages(self) -> None:
+        controls = self._agent.controls
+        if controls.fold_requested:
+            controls.fold_requested, self._window.fold_requested = False, True
+        while controls.messages:
+            self._session.record(controls.messages.popleft())
+            if self._attached < len(self._state.attached):
+                await self._index()
+
+    async def _index(self) -> None:
+        """Brings the index up to date, and journals the files that are left out, if they are new."""
+        new, self._attached = self._state.attached[self._attached :], len(self._state.attached)
+        for path in new:
+            if Path(path).is_file():
+                self._sources.attach(path)
+            else:
+                self._notify(f"The attached file {path} is gone.")
+        if not self._state.has_documents:
+            return
+        if new or not self._agent.parts.library:
+            progress: Callable[[int, int], None] | None = self._agent.on_indexing
+            await in_thread(lambda: self._library.refresh(progress))
+        skipped = e.Skipped(
+            [SkippedFile(file.source, file.reason) for file in self._library.skipped()],
+            [SkippedFile(file.source, file.reason) for file in self._library.warnings()],
+        )
+        if self._session.without_secrets(skipped) != self._state.skipped:
+            self._session.record(skipped)
+
+    def _notify(self, text: str) -> None:
+        self._session.record(e.Notice(text))

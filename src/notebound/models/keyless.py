@@ -1,0 +1,32 @@
+"""What the models with no language model share. They read results' typed data, and parse no prose."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import TypeVar
+
+import msgspec
+
+from notebound.context.view import Context
+from notebound.models.protocol import Model, Traits
+from notebound.models.scripted import Reply, as_reply
+from notebound.session.events import ModelReply, Result, ToolOk
+
+T = TypeVar("T")
+
+
+class KeylessModel(Model):
+    async def open(self, notify: Callable[[str], None]) -> Traits:
+        return Traits(prompted=False)
+
+    async def reply(self, context: Context) -> ModelReply:
+        return as_reply(self.choose(context))
+
+    @abstractmethod
+    def choose(self, context: Context) -> Reply: ...
+
+
+def data_of(result: Result, kind: type[T]) -> T | None:
+    """None when the call failed, or when its result had to be cut."""
+    if isinstance(result, ToolOk) and result.data is not None:
+        return msgspec.convert(result.data, kind)
+    return None

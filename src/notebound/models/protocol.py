@@ -1,0 +1,66 @@
+"""What the loop asks of a model."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from msgspec import Struct
+
+from notebound.context.view import Context
+from notebound.errors import NoteboundError
+from notebound.session.events import ModelReply
+from notebound.session.values import Usage
+
+
+class Prices(Struct, frozen=True, forbid_unknown_fields=True):
+    """For a million tokens."""
+
+    input: float
+    output: float
+    cached_input: float | None = None
+
+    def cost(self, usage: Usage) -> float:
+        cached_price = self.input if self.cached_input is None else self.cached_input
+        new = usage.input_tokens - usage.cached_tokens
+        return (
+            new * self.input + usage.cached_tokens * cached_price + usage.output_tokens * self.output
+        ) / 1e6
+
+
+class Traits(Struct, frozen=True):
+    prompted: bool = True
+    """False for a keyless model: it is given no instructions, and has no step cap."""
+    window: int | None = None
+    """The most tokens that the server takes, where that is known."""
+    remote: bool = False
+    """True when requests leave this machine anyway."""
+    prices: Prices | None = None
+    instructions: str = ""
+    """Added to the agent's own."""
+
+
+class Model(Protocol):
+    """Subclass it, and write `name` and `reply`. A model sees its context and nothing else."""
+
+    name: str
+
+    async def open(self, notify: Callable[[str], None]) -> Traits:
+        """Called at the start of each launch. `notify` tells the user of waits and workarounds."""
+        return Traits()
+
+    async def reply(self, context: Context) -> ModelReply:
+        """One whole reply. Raises `Overflow` or `ModelError`."""
+
+    async def close(self) -> None:
+        return None
+
+
+class ModelError(NoteboundError):
+    """Ends the launch and leaves a session that resumes. The message names the setting to change."""
+
+
+class Overflow(ModelError):
+    """The server found the request too long, or cut it. The loop lowers its limit and asks again."""
+
+    def __init__(self, message: str, window: int | None = None) -> None:
+        super().__init__(message)
+        self.window = window

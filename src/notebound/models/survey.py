@@ -1,0 +1,44 @@
+"""`mock`: list the files, note the list, note each file's most telling sentence, answer from the notes."""
+
+from notebound.context.view import Context
+from notebound.models.keyless import KeylessModel, data_of
+from notebound.models.scripted import call
+from notebound.session.events import Result, ToolOk
+from notebound.session.values import Call
+from notebound.tools.files import Listing, Page
+
+ANSWER = "A survey of the documents, in their own words: the most telling sentence of each.\n\n[all notes]"
+
+
+class Surveyor(KeylessModel):
+    name = "mock"
+
+    def choose(self, context: Context) -> Call:
+        pairs = [pair for step in context.steps for pair in step.pairs()]
+        if pairs and (following := _follow_up(*pairs[-1])):
+            return following
+        listed = [lead for _, result in pairs if isinstance(result, ToolOk) for lead in result.leads]
+        tried = {made.arguments.get("path") for made, _ in pairs}
+        unread = next((source for source in (*context.leads, *listed) if source not in tried), None)
+        if unread is None:
+            return call("list_files", unnoted=True)
+        return call("read_note", path=unread, key_sentence=True)
+
+
+def _follow_up(made: Call, result: Result) -> Call | None:
+    if made.name == "write_summary":  # It came back, so no note with a source is left.
+        return call("write_summary", text="The notes hold nothing from the documents.", found=False)
+    if made.name == "read_note" and (page := data_of(result, Page)) and page.key_sentence:
+        return call("add_note", text=page.key_sentence, source=page.source, quote=page.key_sentence)
+    if made.name != "list_files":
+        return None
+    if not isinstance(result, ToolOk):
+        return call("write_summary", text=f"There are no documents to survey. {result.text}", found=False)
+    listing = data_of(result, Listing)
+    if listing and not listing.documents:
+        return call("write_summary", text="The folder holds no document that can be read.", found=False)
+    if listing and not listing.files:
+        return call("write_summary", text=ANSWER)
+    if listing and (new := listing.files[listing.listed_before :]):
+        return call("add_note", text="FILES: " + ", ".join(new))
+    return None

@@ -1,0 +1,64 @@
+"""What a session is set up to do. Options are saved in its journal, so that a follow-up keeps them."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from notebound.errors import UsageError
+
+Count = Annotated[int, Meta(gt=0)]
+Amount = Annotated[float, Meta(gt=0)]
+
+ADJUSTABLE = ("token_limit", "max_steps", "max_tokens", "max_seconds", "max_cost", "effort")
+"""The options that may be given anew to a session that exists."""
+
+
+class Options(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    folder: str | None = None
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    ocr: bool = True
+    browser: bool = False
+
+    model: str = "builtin"
+    effort: str | None = None
+    summary: Literal["code", "model"] = "code"
+
+    token_limit: Count | None = None
+    max_steps: Count | None = None
+    max_tokens: Count | None = None
+    max_seconds: Amount | None = None
+    max_cost: Amount | None = None
+
+    tools: tuple[str, ...] = ()
+    """Only the tools given by name, path or URL: Python objects cannot be saved."""
+    tool_network: tuple[str, ...] = ()
+    web: bool = False
+    allow_hosts: tuple[str, ...] = ()
+    shell: bool = False
+    allow_write: tuple[str, ...] = ()
+    data: bool = False
+    ask_user: bool = False
+    code: bool = False
+    agents: bool = False
+
+    def updated(self, **changes: Any) -> "Options":
+        """A checked copy with absolute paths. A change of None changes nothing."""
+        given = {name: value for name, value in changes.items() if value is not None}
+        for name in ("include", "exclude", "tool_network", "allow_hosts", "allow_write"):
+            if isinstance(given.get(name), str | Path):
+                given[name] = [given[name]]
+        if "folder" in given:
+            given["folder"] = _absolute(given["folder"])
+        if "allow_write" in given:
+            given["allow_write"] = [_absolute(path) for path in given["allow_write"]]
+        try:
+            return msgspec.convert(msgspec.to_builtins(self) | given, Options)
+        except msgspec.ValidationError as error:
+            raise UsageError(f"An option is wrong: {str(error).replace('$.', '')}.") from error
+
+
+def _absolute(path: str | Path) -> str:
+    return str(Path(path).expanduser().resolve())

@@ -1,0 +1,258 @@
+"""Everything that can happen in a session. In the journal an event has its class's name in snake case."""
+
+import re
+from typing import Any, Literal, get_args
+
+from msgspec import Struct
+
+from notebound.options import Options
+from notebound.session.values import Answer, Call, Draft, Note, Remember, Request, SkippedFile, Usage
+
+FORMAT = 1
+
+
+class Start(Struct, frozen=True):
+    """Opens the session and its first turn."""
+
+    format: int
+    question: str
+    options: Options
+    files: tuple[str, ...] = ()
+
+
+class TurnStart(Struct, frozen=True):
+    """A follow-up question."""
+
+    question: str
+    files: tuple[str, ...] = ()
+
+
+class Resumed(Struct, frozen=True):
+    """A later launch, with the options now in force."""
+
+    options: Options
+
+
+class ToolSpec(Struct, frozen=True):
+    name: str
+    description: str
+    parameters: dict[str, Any]
+
+
+class Configured(Struct, frozen=True):
+    """The fixed part of every request from here on, so that any step's context can be built again."""
+
+    token_limit: int
+    reply_tokens: int
+    instructions: str
+    tools: tuple[ToolSpec, ...]
+    prompted: bool
+    """False for a keyless model, which is given neither instructions nor schemas."""
+    counter: str = "estimate"
+
+
+class UserMessage(Struct, frozen=True):
+    """Steering: said by the user while a turn is under way."""
+
+    text: str
+    files: tuple[str, ...] = ()
+
+
+class Reminder(Struct, frozen=True):
+    """Said to the model by the loop."""
+
+    kind: Literal["fold_soon", "repeating", "near_cap", "repair"]
+    text: str
+
+
+class Notice(Struct, frozen=True):
+    """For the user only, such as a wait before a retry."""
+
+    text: str
+
+
+class Skipped(Struct, frozen=True):
+    files: list[SkippedFile]
+    partly_read: list[SkippedFile] = []
+
+
+class ModelReply(Struct, frozen=True, omit_defaults=True):
+    """A model fills in the fields down to `opaque_tokens`, and the loop the rest."""
+
+    text: str = ""
+    calls: tuple[Call, ...] = ()
+    usage: Usage = Usage()
+    opaque: Any = None
+    """What a provider needs sent back, such as its reasoning. Only `model` may be given it."""
+    opaque_tokens: int = 0
+    model: str = ""
+    step: int = 0
+    context_tokens: int = 0
+    """The size of the request, with the room for this reply."""
+    estimate: int = 0
+    """Our count of the request alone, to compare with `usage`."""
+
+
+class ToolStart(Struct, frozen=True):
+    id: str
+    tool: str
+    arguments: dict[str, Any] | None = None
+    """Only for a call made by another call: a model's calls are in its reply."""
+
+
+class ToolProgress(Struct, frozen=True):
+    """For the user only."""
+
+    id: str
+    tool: str
+    text: str
+
+
+class ToolOk(Struct, frozen=True, omit_defaults=True):
+    """The whole result. The context shows as much of it as fits."""
+
+    id: str
+    tool: str
+    text: str
+    data: Any = None
+    read: tuple[str, ...] = ()
+    """The sources whose words it shows."""
+    leads: tuple[str, ...] = ()
+    """The sources that it only names."""
+    draft: Draft | None = None
+    quotable: bool = False
+
+
+class ToolError(Struct, frozen=True):
+    id: str
+    tool: str
+    text: str
+
+
+class Blocked(Struct, frozen=True):
+    """The gate or the user refused a call."""
+
+    id: str
+    tool: str
+    text: str
+
+
+class Asked(Request, frozen=True):
+    pass
+
+
+class Decision(Struct, frozen=True):
+    """The user's reply to a request. The values of secrets go to the secret store instead."""
+
+    approved: bool = True
+    remember: Remember = "once"
+    reason: str = ""
+    values: dict[str, str] = {}
+    request_id: str = ""
+
+
+class NoteAdded(Struct, frozen=True):
+    note: Note
+
+
+class NotesEdited(Struct, frozen=True):
+    added: tuple[Note, ...]
+    removed: tuple[str, ...]
+
+
+class NotesStale(Struct, frozen=True):
+    ids: tuple[str, ...]
+
+
+class Compacted(Struct, frozen=True):
+    """A fold: the oldest `entries` steps and messages give way to `summary`."""
+
+    entries: int
+    summary: str
+    leads: tuple[str, ...] = ()
+    """The unread sources that the summary names."""
+    tokens_before: int = 0
+    tokens_after: int = 0
+    written_by: Literal["code", "model"] = "code"
+    usage: Usage = Usage()
+
+
+class LimitLowered(Struct, frozen=True):
+    """The server takes less than the token limit. This holds until the limit is given anew."""
+
+    token_limit: int
+    reason: str
+
+
+class Spent(Struct, frozen=True):
+    """Usage that belongs to this turn and to none of its replies, such as a sub-agent's."""
+
+    usage: Usage
+
+
+class StepLimit(Struct, frozen=True):
+    reason: str
+
+
+class Stopped(Struct, frozen=True):
+    """A launch ended early for another reason than its step limit."""
+
+    cause: Literal["tokens", "time", "cost", "repeating", "user", "error"]
+    reason: str
+
+
+class Finish(Struct, frozen=True):
+    """The draft is accepted as it stands."""
+
+    text: str
+    found: bool
+
+
+class AgentMessage(Struct, frozen=True):
+    text: str
+
+
+class TurnResult(Answer, frozen=True):
+    """Ends every launch that was not interrupted, whatever its status."""
+
+
+Result = ToolOk | ToolError | Blocked
+Event = (
+    Start
+    | TurnStart
+    | Resumed
+    | Configured
+    | UserMessage
+    | Reminder
+    | Notice
+    | Skipped
+    | ModelReply
+    | ToolStart
+    | ToolProgress
+    | Result
+    | Asked
+    | Decision
+    | NoteAdded
+    | NotesEdited
+    | NotesStale
+    | Compacted
+    | LimitLowered
+    | Spent
+    | StepLimit
+    | Stopped
+    | Finish
+    | AgentMessage
+    | TurnResult
+)
+NAMES: dict[type, str] = {
+    kind: re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower() for kind in get_args(Event)
+}
+
+
+class Record(Struct, frozen=True):
+    """One line of the journal."""
+
+    seq: int
+    time: str
+    event: str
+    data: Event

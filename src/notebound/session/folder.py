@@ -1,0 +1,134 @@
+"""An open session: its folder, held by one process, with the journal and the state kept in step."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+
+from notebound.errors import StorageError
+from notebound.gate import Gate
+from notebound.session.events import Event, Record
+from notebound.session.journal import JournalReader, JournalWriter, damaged
+from notebound.session.masking import masked
+from notebound.session.state import State
+from notebound.settings import Secrets
+
+T = TypeVar("T")
+JOURNAL = "journal.jsonl"
+NOTES = "notes.md"
+OWN_FILES = (NOTES, "answer.txt", "answer.json", ".snapshots", ".agents", ".code", JOURNAL)
+"""The journal is last: while it is in place, a move that was cut short is taken up again."""
+
+
+class SessionBusy(StorageError):
+    pass
+
+
+class Session:
+    """Use as a context manager. `fresh` sets aside what the folder holds, without reading it."""
+
+    def __init__(self, folder: Path, gate: Gate, secrets: Secrets, *, fresh: bool = False) -> None:
+        self.folder = folder
+        self.gate = gate
+        self.secrets = secrets
+        self.listeners: list[Callable[[Record], None]] = []
+        self.state = State()
+        self._fresh = fresh
+        self._writer: JournalWriter | None = None
+        self._recording = threading.RLock()
+        self._lock = FileLock(gate.check_write(folder / ".lock"), timeout=0, thread_local=False)
+
+    def __enter__(self) -> "Session":
+        with self.storing():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            try:
+                self._lock.acquire()
+            except Timeout:
+                raise SessionBusy(
+                    f"Another run is using the session in {self.folder}. "
+                    "Wait for it to end, or choose another --output."
+                ) from None
+            try:
+                self.set_aside() if self._fresh else self._load()
+            except BaseException:
+                self._lock.release()
+                raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._recording:
+            self._close_journal()
+        self._lock.release()
+
+    def record(self, event: Event, *, durable: bool = False) -> Record:
+        """Journal an event, apply it, and tell the listeners. `durable` also waits for the disk."""
+        with self._recording:
+            if self._writer is None:
+                raise StorageError(f"The session in {self.folder} is closed.")
+            with self.storing():
+                record = self._writer.append(event, self.secrets.known)
+                if durable:
+                    self._writer.sync()
+            self.state.apply(record.data)
+            for listener in tuple(self.listeners):
+                listener(record)
+        return record
+
+    def without_secrets(self, value: T) -> T:
+        return masked(value, self.secrets.known)
+
+    def records(self) -> Iterator[Record]:
+        return iter(JournalReader(self.folder / JOURNAL))
+
+    def write(self, name: str, content: bytes) -> None:
+        with self.storing():
+            self.gate.replace(self.folder / name, content)
+
+    def set_aside(self) -> None:
+        """Move the session's own files, if there is a session, to `earlier/`, and begin empty."""
+        self._close_journal()
+        with self.storing():
+            journal = self.folder / JOURNAL
+            if journal.is_file() and journal.stat().st_size:
+                places = (self.folder / "earlier" / str(number) for number in count(1))
+                place = self.gate.check_write(next(p for p in places if not (p / JOURNAL).exists()))
+                place.mkdir(parents=True, exist_ok=True)
+                for name in OWN_FILES:
+                    if (self.folder / name).exists():
+                        (self.folder / name).replace(place / name)
+            self._load()
+
+    @contextmanager
+    def storing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise StorageError(
+                f"Cannot write the session in {self.folder}: {error.strerror or error}. "
+                "Free some space or make the folder writable, then run the same command again."
+            ) from error
+
+    def _load(self) -> None:
+        reader = JournalReader(self.gate.check_write(self.folder / JOURNAL))
+        self.state = replay(reader)
+        self._writer = JournalWriter(reader)
+
+    def _close_journal(self) -> None:
+        if self._writer:
+            self._writer.close()
+            self._writer = None
+
+
+def replay(reader: JournalReader) -> State:
+    """The state that a journal leads to. It takes no lock, so it works on a running session."""
+    state = State()
+    for record in reader:
+        try:
+            state.apply(record.data)
+        except (KeyError, ValueError) as error:
+            raise damaged(reader.path, record.seq, f"it refers to {error}, which is unknown") from error
+    return state

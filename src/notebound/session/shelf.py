@@ -1,0 +1,38 @@
+"""The notes of a session, as its journal tells them."""
+
+from msgspec.structs import replace
+
+from notebound.session.events import NotesEdited
+from notebound.session.values import Note
+
+
+class Shelf:
+    def __init__(self) -> None:
+        self.current: dict[str, Note] = {}
+        self.removed: list[Note] = []
+        """Kept so that a line which the user deletes and then restores is known again."""
+        self.noted_sources: set[str] = set()
+        """A note that the user deleted still counts, so that a survey does not bring it back."""
+        self.highest = 0
+        self._ids: dict[tuple[str, str, str], str] = {}
+
+    def same_as(self, note: Note) -> Note | None:
+        known = self.current.get(self._ids.get((note.text, note.source, note.quote), ""))
+        return known if known and not known.stale and not known.by_user else None
+
+    def add(self, note: Note) -> None:
+        self.current[note.id] = note
+        self.highest = max(self.highest, int(note.id[1:]))
+        self._ids[note.text, note.source, note.quote] = note.id
+        if not note.stale:
+            self.noted_sources.add(note.source)
+
+    def edit(self, edit: NotesEdited) -> None:
+        self.removed += [self.current.pop(note_id) for note_id in edit.removed]
+        for note in edit.added:
+            self.add(note)
+
+    def mark_stale(self, ids: tuple[str, ...]) -> None:
+        for note_id in ids:
+            self.current[note_id] = replace(self.current[note_id], stale=True)
+            self.noted_sources.discard(self.current[note_id].source)

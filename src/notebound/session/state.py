@@ -1,0 +1,228 @@
+"""The state of a session: a function of its events and nothing else."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from notebound.options import Options
+from notebound.session import events as e
+from notebound.session.repeats import Repeats
+from notebound.session.shelf import Shelf
+from notebound.session.steps import Entry, Step
+from notebound.session.trail import Trail
+from notebound.session.values import Call, Draft, Note, Request, Usage
+
+
+@dataclass
+class Turn:
+    """One question, from its asking to its answer."""
+
+    task: str = ""
+    recent: list[Entry] = field(default_factory=list)
+    folded_messages: list[str] = field(default_factory=list)
+    """What the user said among the steps that have been folded."""
+    fold: e.Compacted | None = None
+    trail: Trail = field(default_factory=Trail)
+    leads: dict[str, None] = field(default_factory=dict)
+    """Sources that were listed and not yet read, in order."""
+    reads: Counter[str] = field(default_factory=Counter)
+    """How often each source was opened on its own."""
+    unnoted: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each recent result that no note has drawn on, the sources that it shows."""
+    reminded: Counter[str] = field(default_factory=Counter)
+    repeats: Repeats = field(default_factory=Repeats)
+    draft: Draft | None = None
+    finish: e.Finish | None = None
+    result: e.TurnResult | None = None
+    usage: Usage = field(default_factory=Usage)
+
+    @property
+    def last_step(self) -> Step | None:
+        return next((entry for entry in reversed(self.recent) if isinstance(entry, Step)), None)
+
+    @property
+    def open_calls(self) -> list[Call]:
+        step = self.last_step
+        return step.open_calls if step else []
+
+    @property
+    def done(self) -> bool:
+        return self.result is not None and self.result.status in ("answered", "not_found")
+
+
+@dataclass
+class Progress:
+    """How far the calls of the latest reply have come."""
+
+    started: set[str] = field(default_factory=set)
+    inner_calls: dict[str, Call] = field(default_factory=dict)
+    inner_results: dict[str, e.Result] = field(default_factory=dict)
+    requests: dict[str, Request] = field(default_factory=dict)
+    decisions: dict[str, e.Decision] = field(default_factory=dict)
+
+    @property
+    def pending(self) -> list[Request]:
+        return [request for key, request in self.requests.items() if key not in self.decisions]
+
+
+@dataclass
+class State:
+    options: Options = field(default_factory=Options)
+    configured: e.Configured | None = None
+    lowered_limit: int | None = None
+    attached: list[str] = field(default_factory=list)
+    skipped: e.Skipped = field(default_factory=lambda: e.Skipped([]))
+
+    turn: Turn = field(default_factory=Turn)
+    earlier_turns: list[tuple[str, str]] = field(default_factory=list)
+    progress: Progress = field(default_factory=Progress)
+    approved_scopes: set[str] = field(default_factory=set)
+
+    notes: Shelf = field(default_factory=Shelf)
+    notes_in_prefix: int = 0
+    """How many of the notes the notes block draws on. Later ones show as the calls that made them."""
+    prefix_version: int = 0
+    """Grows whenever the start of the context changes. Until then a request only grows at its end."""
+    reply_prefix_version: int = -1
+    """The version that the latest reply was given."""
+
+    steps: int = 0
+    calls: int = 0
+    requests: int = 0
+
+    @property
+    def has_documents(self) -> bool:
+        return bool(self.options.folder or self.attached)
+
+    def apply(self, event: e.Event) -> None:  # noqa: C901 - one flat case for each event
+        turn = self.turn
+        match event:
+            case e.ToolStart():
+                self.progress.started.add(event.id)
+                if event.arguments is not None:
+                    self.progress.inner_calls[event.id] = Call(event.tool, event.arguments, event.id)
+            case e.ToolOk() | e.ToolError() | e.Blocked():
+                self._take_result(event)
+            case e.ModelReply():
+                self._take_reply(event)
+            case e.NoteAdded():
+                self._take_note(event.note)
+            case e.Compacted():
+                self._fold(event)
+            case e.Start():
+                self.options = event.options
+                self._begin_turn(event)
+            case e.TurnStart():
+                said = [turn.task, *turn.folded_messages]
+                said += [entry.text for entry in turn.recent if isinstance(entry, e.UserMessage)]
+                answer = turn.finish.text if turn.finish else "(left unfinished)"
+                self.earlier_turns.append(("\n".join(said), answer))
+                self._begin_turn(event)
+            case e.Resumed():
+                same = (event.options.token_limit, event.options.model)
+                if same != (self.options.token_limit, self.options.model):
+                    self.lowered_limit = None
+                self.options = event.options
+                turn.reminded.pop("near_cap", None)
+            case e.Configured():
+                self.configured = event
+                self.prefix_version += 1
+            case e.LimitLowered():
+                self.lowered_limit = event.token_limit
+            case e.UserMessage():
+                turn.recent.append(event)
+                turn.draft = None
+                self.attached += event.files
+            case e.Reminder():
+                turn.recent.append(event)
+                turn.reminded[event.kind] += 1
+                turn.draft = None
+            case e.Asked():
+                self.requests += 1
+                self.progress.requests[event.request_id] = event
+                # A call that asks has returned, and so has the one that made it: both may run again.
+                self.progress.started -= {event.call_id, event.call_id.partition(".")[0]}
+            case e.Decision():
+                self.progress.decisions[event.request_id] = event
+                if event.approved and event.remember != "once":
+                    self.approved_scopes.add(self.progress.requests[event.request_id].scope)
+            case e.NotesEdited():
+                self.notes.edit(event)
+                self._rebuild_prefix()
+            case e.NotesStale():
+                self.notes.mark_stale(event.ids)
+                self._rebuild_prefix()
+            case e.Skipped():
+                self.skipped = event
+            case e.Spent():
+                turn.usage += event.usage
+            case e.Stopped(cause="repeating"):
+                turn.repeats = Repeats()
+            case e.Finish():
+                turn.finish = event
+            case e.TurnResult():
+                turn.result = event
+
+    def _begin_turn(self, event: e.Start | e.TurnStart) -> None:
+        self.turn = Turn(event.question)
+        self.progress = Progress()
+        self.attached += event.files
+        self._rebuild_prefix()
+
+    def _take_reply(self, reply: e.ModelReply) -> None:
+        self.turn.recent.append(Step(reply))
+        self.turn.usage += reply.usage
+        self.turn.draft = None if reply.calls else Draft(reply.text)
+        self.progress = Progress()
+        self.steps += 1
+        self.calls += len(reply.calls)
+        self.reply_prefix_version = self.prefix_version
+
+    def _take_result(self, result: e.Result) -> None:
+        turn, step = self.turn, self.turn.last_step
+        if step is None:
+            raise KeyError(result.id)
+        if isinstance(result, e.ToolOk):
+            turn.draft = result.draft or turn.draft
+            turn.leads.update(dict.fromkeys(result.leads))
+            for source in result.read:
+                turn.leads.pop(source, None)
+            if result.tool != "search":
+                turn.reads.update(result.read)
+            if result.read or result.quotable:
+                turn.unnoted[result.id] = result.read or (f"{result.tool}#{result.id}",)
+        if "." in result.id:
+            self.progress.inner_results[result.id] = result
+            return
+        step.results[result.id] = result
+        if len(step.results) == len(step.reply.calls):
+            turn.repeats.see(step)
+            if turn.repeats.score == 0:
+                turn.reminded.pop("repeating", None)
+
+    def _take_note(self, note: Note) -> None:
+        self.notes.add(note)
+        unnoted = self.turn.unnoted
+        self.turn.unnoted = {key: shown for key, shown in unnoted.items() if note.source not in shown}
+
+    def _fold(self, fold: e.Compacted) -> None:
+        turn = self.turn
+        folded, turn.recent = turn.recent[: fold.entries], turn.recent[fold.entries :]
+        turn.folded_messages += [entry.text for entry in folded if isinstance(entry, e.UserMessage)]
+        turn.trail = turn.trail.extended(folded)
+        kept = {key for entry in turn.recent if isinstance(entry, Step) for key in entry.results}
+        turn.unnoted = {key: shown for key, shown in turn.unnoted.items() if key in kept}
+        turn.fold = fold
+        turn.usage += fold.usage
+        turn.reminded.pop("fold_soon", None)
+        self._rebuild_prefix()
+
+    def after(self, fold: e.Compacted) -> "State":
+        """The state that a fold would leave, to build a context from. This one is unchanged."""
+        folded = replace(self, turn=replace(self.turn, folded_messages=list(self.turn.folded_messages)))
+        folded.turn.reminded = self.turn.reminded.copy()
+        folded._fold(fold)
+        return folded
+
+    def _rebuild_prefix(self) -> None:
+        self.notes_in_prefix = len(self.notes.current)
+        self.prefix_version += 1

@@ -1,0 +1,51 @@
+"""Finding sessions in the user's data folder."""
+
+import hashlib
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+
+from notebound import home
+from notebound.errors import StorageError, UsageError
+from notebound.session.folder import JOURNAL, replay
+from notebound.session.journal import JournalReader
+from notebound.session.state import State
+
+
+def find_session(name: str | Path) -> Path:
+    """The folder of a session, given its id or its folder."""
+    for folder in (home.sessions_folder() / name, Path(name).expanduser()):
+        if (folder / JOURNAL).is_file():
+            return folder.resolve()
+    raise UsageError(f"There is no session {str(name)!r}. `notebound sessions` lists them.")
+
+
+def session_name(folder: Path) -> str:
+    """The shortest thing to give `find_session`."""
+    return folder.name if folder.parent == home.sessions_folder().resolve() else str(folder)
+
+
+def read_state(folder: Path) -> State:
+    return replay(JournalReader(folder / JOURNAL))
+
+
+def resumes(state: State, question: str, documents: str | None) -> bool:
+    return not state.turn.done and (state.turn.task, state.options.folder) == (question, documents)
+
+
+def session_for(question: str, documents: str | None, *, fresh: bool) -> Path:
+    """The latest unfinished session with this question and these documents, or else a new folder.
+
+    An id holds a hash of both, so that only likely sessions are opened.
+    """
+    root = home.sessions_folder().resolve()
+    key = hashlib.sha256(ascii((question, documents)).encode()).hexdigest()[:6]
+    names = os.listdir(root) if root.is_dir() and not fresh else []  # noqa: PTH208 - no Path for each
+    likely = [root / name for name in names if f"-{key}" in name and (root / name / JOURNAL).is_file()]
+    for folder in sorted(likely, key=lambda folder: -(folder / JOURNAL).stat().st_mtime_ns):
+        try:
+            if resumes(read_state(folder), question, documents):
+                return folder
+        except StorageError:
+            return folder  # Opening it reports the damage, which is better than quietly starting over.
+    return root / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{key}{os.urandom(2).hex()}"

@@ -1,0 +1,47 @@
+"""What is remembered of folded steps, in bounded space, for the summary."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from notebound.session.events import ToolOk
+from notebound.session.steps import Entry, Step
+
+KEPT = 20
+
+
+@dataclass
+class Trail:
+    """Each dict is an ordered set, oldest first."""
+
+    steps: int = 0
+    searched: dict[str, None] = field(default_factory=dict)
+    read: dict[str, None] = field(default_factory=dict)
+    used: dict[str, None] = field(default_factory=dict)
+    failed: dict[str, None] = field(default_factory=dict)
+
+    def extended(self, entries: Iterable[Entry]) -> "Trail":
+        trail = Trail(self.steps, dict(self.searched), dict(self.read), dict(self.used), dict(self.failed))
+        for step in entries:
+            if isinstance(step, Step):
+                trail._add(step)
+        return trail
+
+    def _add(self, step: Step) -> None:
+        self.steps += 1
+        for call, result in step.pairs():
+            about = str(next(iter(call.arguments.values()), ""))[:60]
+            if not isinstance(result, ToolOk):
+                _remember(self.failed, f"{call.name}({about}): {result.text[:80]}")
+            elif "query" in call.arguments:
+                _remember(self.searched, f'"{str(call.arguments["query"])[:80]}"')
+            elif result.read:
+                _remember(self.read, result.read[0])
+            elif result.quotable:
+                _remember(self.used, f"{call.name}({about}) as {call.id}")
+
+
+def _remember(items: dict[str, None], item: str) -> None:
+    items.pop(item, None)
+    items[item] = None
+    if len(items) > KEPT:
+        del items[next(iter(items))]

@@ -1,0 +1,124 @@
+"""The values that events carry. They are stored in journals, so a field is never renamed or removed."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from notebound.library.document import Place
+
+Status = Literal["answered", "not_found", "stopped", "waiting", "error"]
+Remember = Literal["once", "session", "always"]
+
+
+class Call(Struct, frozen=True, omit_defaults=True):
+    name: str
+    arguments: dict[str, Any] = {}
+    id: str = ""
+    """Given by the loop, never by the model, so it is unique in the session."""
+    fault: str = ""
+    """Why the call could not be understood. It is then not run, and the model reads this."""
+
+
+class Usage(Struct, frozen=True):
+    steps: int = 0
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = None
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.steps + other.steps,
+            self.input_tokens + other.input_tokens,
+            self.cached_tokens + other.cached_tokens,
+            self.output_tokens + other.output_tokens,
+            self.cost if other.cost is None else (self.cost or 0) + other.cost,
+        )
+
+
+class Note(Struct, frozen=True, omit_defaults=True):
+    """With a source, `quote` holds the source's own words, as code found them at `place`."""
+
+    id: str
+    text: str
+    source: str = ""
+    quote: str = ""
+    place: Place | None = None
+    digest: str = ""
+    """Of the source's text when the note was taken."""
+    by_user: bool = False
+    stale: bool = False
+
+    @property
+    def evidence(self) -> str:
+        headers = f"; columns: {self.place.headers}" if self.place and self.place.headers else ""
+        return f'"{self.quote}" ({self.place}{headers})'
+
+    @property
+    def line(self) -> str:
+        """The note as it stands in notes.md."""
+        claim = "" if self.text.split() == self.quote.split() else self.text
+        body = f"{self.source}: {claim} {self.evidence}" if self.source else self.text
+        return " ".join(f"{body} [{self.id}]".split())
+
+
+class Draft(Struct, frozen=True):
+    """An answer as the model submitted it, before its citations are checked."""
+
+    text: str
+    found: bool = True
+
+
+class Request(Struct, frozen=True):
+    """Something that a call needs from the user: an approval, or a reply to each of `prompts`."""
+
+    request_id: str
+    call_id: str
+    tool: str
+    kind: Literal["approval", "input", "secret"]
+    what: str
+    prompts: dict[str, str] = {}
+    scope: str = ""
+    """What a remembered approval covers."""
+    agent: str = "main"
+
+
+class Citation(Struct, frozen=True):
+    """Words that code found in a source. That they support the claim is not checked."""
+
+    source: str
+    quote: str
+    page: int | None
+    line: int
+    place: str = ""
+    headers: str = ""
+    id: str = ""
+    claim: str = ""
+
+
+class Unverified(Struct, frozen=True):
+    """A citation, link or figure in an answer that code could not confirm."""
+
+    text: str
+    reason: str
+
+
+class SkippedFile(Struct, frozen=True):
+    source: str
+    reason: str
+
+
+class Answer(Struct, frozen=True):
+    status: Status
+    text: str
+    citations: list[Citation] = []
+    unverified: list[Unverified] = []
+    skipped: list[SkippedFile] = []
+    usage: Usage = Usage()
+    """Of the whole turn, over all its launches."""
+    session: str | None = None
+    request: Request | None = None
+    """What the run waits for, when the status is "waiting"."""
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,122 @@
+"""What a quote can come from: a document, a snapshot of a web page, or a tool's result."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from notebound.gate import Denied, Gate
+from notebound.library import Library
+from notebound.library.document import Document, Unreadable
+from notebound.options import Options
+from notebound.session.events import ToolOk
+from notebound.session.folder import JOURNAL, Session
+from notebound.session.journal import JournalReader
+
+
+class Snapshot(msgspec.Struct, frozen=True):
+    """A page as it was fetched, kept in the session so that its quotes stay checkable."""
+
+    url: str
+    fetched: str
+    document: Document
+
+
+class Sources:
+    """Needs only a session's folder, not its lock, so finished sessions can be checked too."""
+
+    def __init__(self, library: Library, gate: Gate, session: Path, documents: str | None) -> None:
+        self._library = library
+        self._gate = gate
+        self._session = session
+        root = Path(documents) if documents else None
+        self._root = root.parent if root and root.is_file() else root
+        self._attached: set[str] = set()
+
+    def attach(self, path: str) -> str:
+        source = self._library.attach(Path(path))
+        self._attached.add(source)
+        return source
+
+    def open(self, name: str) -> tuple[str, Document]:
+        """A document or fetched page, with its proper name. Raises `Denied` or `Unreadable`."""
+        if is_url(name):
+            snapshot = self.snapshot(name)
+            if snapshot is None:
+                raise Unreadable(f"{name} has not been fetched")
+            return name, snapshot.document
+        source = name if name in self._attached else self.relative(name)
+        return source, self._library.document(source)
+
+    def candidates(self, name: str) -> Iterator[tuple[str, Document]]:
+        """Whatever `name` may mean. A tool's name means any of its results, the latest first."""
+        try:
+            yield self.open(name)
+        except Unreadable:
+            results = [
+                (f"{result.tool}#{result.id}", Document(result.text))
+                for record in JournalReader(self._session / JOURNAL)
+                if isinstance(result := record.data, ToolOk) and result.quotable
+                if name in (result.tool, result.id, f"{result.tool}#{result.id}")
+            ]
+            if not results:
+                raise
+            yield from reversed(results)
+
+    def current(self, source: str) -> Document | None:
+        """A cited source as it is now, or None when it is gone."""
+        try:
+            return next(self.candidates(source))[1]
+        except (Unreadable, Denied):
+            return None
+
+    def digest(self, source: str) -> str | None:
+        document = self.current(source)
+        return digest(document) if document else None
+
+    def relative(self, path: str) -> str:
+        """A path as the library knows it, once the gate has allowed it."""
+        if self._root is None:
+            raise Unreadable(f"there is no document called {path}")
+        resolved = self._gate.check_read(self._root / path)
+        # A link inside the folder is listed, and so cited, under its own name.
+        for candidate in (Path(os.path.normpath(self._root / path)), resolved):
+            if candidate.is_relative_to(self._root) and candidate.resolve() == resolved:
+                return candidate.relative_to(self._root).as_posix()
+        raise Unreadable(f"{path} is not in the documents' folder")
+
+    def snapshot(self, url: str) -> Snapshot | None:
+        path = self._session / _snapshot_name(url)
+        return msgspec.json.decode(path.read_bytes(), type=Snapshot) if path.is_file() else None
+
+
+def open_library(options: Options, session: Path) -> Library:
+    folder = Path(options.folder) if options.folder else None
+    inside = [session] if folder and session.is_relative_to(folder) else []
+    return Library(folder, include=options.include, exclude=options.exclude, ocr=options.ocr, ignore=inside)
+
+
+def keep_snapshot(session: Session, url: str, document: Document) -> Snapshot:
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    snapshot = session.without_secrets(Snapshot(url, now, document))
+    session.write(_snapshot_name(url), msgspec.json.encode(snapshot))
+    return snapshot
+
+
+def is_url(name: str) -> bool:
+    return name.startswith(("http://", "https://"))
+
+
+def digest(document: Document) -> str:
+    return _hash(document.text)
+
+
+def _snapshot_name(url: str) -> str:
+    return f".snapshots/{_hash(url)}.json"
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:20]

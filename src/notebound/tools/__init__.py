@@ -1,0 +1,1 @@
+"""Declaring and calling tools, and the built-in ones: one file for each family."""

@@ -1,0 +1,139 @@
+"""Running a reply's calls. Each gets exactly one result, be it denied, invalid or interrupted."""
+
+import asyncio
+from itertools import groupby
+
+import msgspec
+
+from notebound.context.view import as_json
+from notebound.errors import NoteboundError, StorageError
+from notebound.gate import Denied
+from notebound.session.events import Blocked, Result, ToolError, ToolOk, ToolStart
+from notebound.session.values import Call, Request
+from notebound.tools.menu import Menu
+from notebound.tools.requests import Ask, Requests, Waiting
+from notebound.tools.results import as_output, limited
+from notebound.tools.run_context import Resources, RunContext
+from notebound.tools.tool import Arguments, PauseForInput, Tool, ToolFailure
+
+UNKNOWN_OUTCOME = (
+    "The run was interrupted after this call started, so its outcome is unknown. It was not run again. "
+    "Check what happened before you repeat it."
+)
+_SMALLEST_PAGE = 100
+_INNER_PAGE = 200_000
+"""A call made by code is read by code, so its result need not fit the context."""
+
+
+class Dispatcher:
+    def __init__(self, resources: Resources, ask: Ask | None) -> None:
+        self.resources = resources
+        self.menu = Menu()
+        self.requests = Requests(resources.session, ask)
+        self._session = resources.session
+        self._always_ask = resources.settings.get("always_ask", bool, False)
+
+    async def run_open_calls(self) -> None:
+        """Calls that only read run at once; the others run in order. Raises `Waiting` for the user."""
+        state = self._session.state
+        calls = state.turn.open_calls
+        if not calls or state.turn.last_step is None:
+            return
+        readers = sum(map(self._only_reads, state.turn.last_step.reply.calls))
+        others = len(state.turn.last_step.reply.calls) - readers
+        allowance = self.resources.window.frame.allowance(state) - 10 * others
+        share = max(allowance // max(readers, 1), _SMALLEST_PAGE)
+        for together, group in groupby(calls, self._only_reads):
+            batch = list(group)
+            if together and len(batch) > 1:
+                await self._run_together(batch, share)
+            else:
+                for call in batch:
+                    await self._run(call, share)
+
+    async def run_inner(self, call: Call) -> Result:
+        progress = self._session.state.progress
+        earlier = progress.inner_calls.get(call.id)
+        if earlier and (earlier.name, as_json(earlier.arguments)) != (call.name, as_json(call.arguments)):
+            raise ToolFailure(f"{UNKNOWN_OUTCOME} Run again, it made other calls than the first time.")
+        return progress.inner_results.get(call.id) or await self._run(call, _INNER_PAGE)
+
+    def _only_reads(self, call: Call) -> bool:
+        tool = self.menu.find(call.name)
+        return bool(tool and tool.read_only)
+
+    async def _run_together(self, calls: list[Call], allowance: int) -> None:
+        async def run(call: Call) -> Result | None:
+            try:
+                return await self._run(call, allowance)
+            except Waiting:
+                return None
+
+        outcomes = await asyncio.gather(*map(run, calls), return_exceptions=True)
+        for outcome in outcomes:
+            if outcome is None or isinstance(outcome, BaseException):
+                raise outcome or Waiting
+
+    async def _run(self, call: Call, allowance: int) -> Result:
+        result: Result
+        try:
+            result = await self._attempt(call, RunContext(self, call, allowance))
+        except StorageError:
+            raise
+        except Denied as refusal:
+            result = Blocked(call.id, call.name, f"Blocked: {refusal}")
+        except (Exception, SystemExit) as error:
+            message = str(error) if isinstance(error, NoteboundError) else f"{type(error).__name__}: {error}"
+            result = ToolError(call.id, call.name, limited(f"Error: {message}"))
+        recorded = self._session.record(result).data
+        assert isinstance(recorded, ToolOk | ToolError | Blocked)
+        return recorded
+
+    async def _attempt(self, call: Call, run_context: RunContext) -> ToolOk:
+        tool = self.menu.find(call.name)
+        repeatable = bool(tool and (tool.read_only or tool.repeatable))
+        if call.id in self._session.state.progress.started and not repeatable:
+            raise ToolFailure(UNKNOWN_OUTCOME)
+        if call.fault:
+            raise ToolFailure(call.fault)
+        if tool is None:
+            names = ", ".join(tool.name for tool in self.menu if tool.offered)
+            raise ToolFailure(f"There is no tool called {call.name!r}. The tools are: {names}.")
+        arguments = tool.validate(call.arguments)
+        if tool.read_only is False or self._always_ask:
+            await run_context.approve(f"{tool.name} {as_json(call.arguments)}", tool.name)
+        if tool.permit:
+            await tool.permit(arguments, run_context)
+
+        reply = await self.requests.questions_answered(call.id)
+        while reply is None or reply.approved:
+            run_context.state.update(run_context.replies)
+            inner = call.arguments if "." in call.id else None
+            self._session.record(ToolStart(call.id, call.name, inner), durable=not repeatable)
+            value = await _within_time(tool, arguments, run_context)
+            if not isinstance(value, PauseForInput):
+                return _result(call, tool, value)
+            what = "\n".join(value.prompts.values())
+            request = Request(
+                "", call.id, call.name, "secret" if value.secret else "input", what, value.prompts
+            )
+            reply = await self.requests.decide(request, again=True)
+        raise Denied(f"The user did not answer the tool's question. {reply.reason}".strip())
+
+
+async def _within_time(tool: Tool, arguments: Arguments, run_context: RunContext) -> object:
+    try:
+        async with asyncio.timeout(tool.timeout) as clock:
+            return await tool.run(arguments, run_context)
+    except TimeoutError:
+        if not clock.expired():
+            raise
+        unknown = "" if tool.read_only else " It may have done some or all of its work."
+        raise ToolFailure(f"{tool.name} did not finish in {tool.timeout:g} seconds.{unknown}") from None
+
+
+def _result(call: Call, tool: Tool, value: object) -> ToolOk:
+    output = as_output(value)
+    data = msgspec.to_builtins(output.data)
+    text = limited(output.text)
+    return ToolOk(call.id, call.name, text, data, output.read, output.leads, output.draft, tool.quotable)

@@ -1,0 +1,106 @@
+"""What a running tool can reach."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from notebound.budget import Budget
+from notebound.context.window import Window
+from notebound.gate import Denied
+from notebound.library import Library
+from notebound.notes import Notebook
+from notebound.session.events import Decision, Result, ToolProgress
+from notebound.session.folder import Session
+from notebound.session.values import Call, Request
+from notebound.settings import Settings
+from notebound.sources import Sources
+
+if TYPE_CHECKING:
+    from notebound.api import Agent
+    from notebound.tools.dispatch import Dispatcher
+
+
+@dataclass
+class Resources:
+    """The parts of a launch that built-in tools work with. They are not a public interface."""
+
+    agent: "Agent"
+    session: Session
+    library: Library
+    sources: Sources
+    notebook: Notebook
+    window: Window
+    budget: Budget
+    settings: Settings
+    refreshed: float = field(default_factory=time.monotonic)
+
+    def current_library(self, seconds: float = 10) -> Library:
+        """The library, looked over for changed files if that was last done longer ago than this."""
+        if time.monotonic() - self.refreshed >= seconds:
+            self.library.refresh()
+            self.refreshed = time.monotonic()
+        return self.library
+
+
+class RunContext:
+    """Given to a tool's parameter named `run_context`, which the model does not see."""
+
+    def __init__(self, dispatcher: "Dispatcher", call: Call, allowance: int) -> None:
+        self.dispatcher = dispatcher
+        self.resources: Resources = dispatcher.resources
+        self.call = call
+        self.allowance = allowance
+        """The tokens that this result may take before it is paged."""
+        self.count: Callable[[str], int] = self.resources.window.frame.count
+        self._inner_calls = 0
+
+    @property
+    def agent(self) -> "Agent":
+        return self.resources.agent
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """Shared by the agent's tools while its process lives. Replies from the user are set here too."""
+        return self.agent.tool_state
+
+    @property
+    def replies(self) -> dict[str, str]:
+        """What the user answered to this call's `PauseForInput`, by key."""
+        return self.dispatcher.requests.replies(self.call.id)
+
+    def get_setting(self, key: str, default: Any = None) -> Any:
+        return self.resources.settings.all().get(key, default)
+
+    def set_setting(self, key: str, value: object) -> None:
+        self.resources.settings.set(key, value)
+
+    def get_secret(self, name: str) -> str | None:
+        """From the environment or the secret store. Its value is masked in results and events."""
+        return self.resources.session.secrets.get(name)
+
+    def log(self, text: object) -> None:
+        """Tell the user. The model does not see it."""
+        self.resources.session.record(ToolProgress(self.call.id, self.call.name, str(text)[:2000]))
+
+    async def approve(self, what: str, scope: str = "") -> None:
+        """Return once the user allows `what`, and raise `Denied` otherwise.
+
+        The user may allow all of `scope` for longer. By default that is every call of this tool.
+        """
+        request = Request("", self.call.id, self.call.name, "approval", what, scope=scope or self.call.name)
+        decision = await self.request(request)
+        if not decision.approved:
+            raise Denied(f"Not approved, so it was not run. {decision.reason}".strip())
+
+    async def request(self, request: Request) -> Decision:
+        """Put a request to the user, unless this call has done so already."""
+        return await self.dispatcher.requests.decide(request)
+
+    async def call_tool(self, name: str, arguments: dict[str, Any]) -> Result:
+        """Call another tool, through the gate and the journal.
+
+        When this call is run again after a kill, the calls that had finished give their recorded results.
+        """
+        self._inner_calls += 1
+        return await self.dispatcher.run_inner(Call(name, arguments, f"{self.call.id}.{self._inner_calls}"))

@@ -1,0 +1,82 @@
+"""What a tool is, whatever form it was given in."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+from notebound.errors import NoteboundError
+from notebound.session.events import ToolSpec
+from notebound.session.values import Draft
+
+if TYPE_CHECKING:
+    from notebound.tools.run_context import RunContext
+
+DEFAULT_SECONDS = 120.0
+Arguments = dict[str, Any]
+
+
+class ToolFailure(NoteboundError):
+    """Raise it in a tool to give the model this message as the result."""
+
+
+@dataclass(frozen=True)
+class Output:
+    """A result with more than text. `data` is that same text's content as JSON, for keyless models."""
+
+    text: str
+    data: object = None
+    read: tuple[str, ...] = ()
+    """The sources whose words it shows."""
+    leads: tuple[str, ...] = ()
+    """The sources that it only names."""
+    draft: Draft | None = None
+
+
+@dataclass(frozen=True)
+class PauseForInput:
+    """Return it to ask the user. The tool is called again with the replies in `run_context.replies`.
+
+    With `secret`, each key names a secret, and the reply goes to the secret store instead.
+    """
+
+    prompts: dict[str, str]
+    secret: bool = False
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    """A JSON schema."""
+    run: Callable[[Arguments, "RunContext"], Awaitable[object]]
+    validate: Callable[[Arguments], Arguments] = dict
+    """Gives the arguments for `run`, or raises `ToolFailure`."""
+    read_only: bool | None = None
+    """True: it runs beside others, and again after a crash. False: the user is asked first.
+    None: it runs unasked, since the user put it on the menu, but never twice."""
+    repeatable: bool = False
+    """Safe to run again after a crash, although it does not only read."""
+    permit: Callable[[Arguments, "RunContext"], Awaitable[None]] | None = None
+    """The tool's own say before it starts. It may raise `Denied`, or await `run_context.approve`."""
+    timeout: float | None = DEFAULT_SECONDS
+    secrets: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    """Names that are accepted and not offered."""
+    quotable: bool = True
+    """False where a result may echo the model's own words, which must never pass for evidence."""
+    offered: bool = True
+    """False keeps its schema out of the request. It can still be called."""
+
+    @property
+    def spec(self) -> ToolSpec:
+        return ToolSpec(self.name, self.description, self.parameters)
+
+
+@runtime_checkable
+class Toolset(Protocol):
+    """Tools that are known only once something is started, such as an MCP server."""
+
+    def open_tools(self) -> AbstractAsyncContextManager[list[Tool]]:
+        """Entered at the start of each launch, and left at its end."""
