@@ -82,11 +82,6 @@ def test_session_folders_and_the_cache_are_not_documents(tmp_path, monkeypatch):
     assert_left_out(library, "output/notes.md", "old/notes.md", "home/settings.toml")
 
 
-def test_a_folder_that_is_its_own_session_loses_only_the_sessions_files(tmp_path):
-    write_files(tmp_path, {"journal.jsonl": START, "notes.md": "ours", "answer.txt": "ours", "a.txt": "text"})
-    assert Library(tmp_path).files() == ["a.txt"]
-
-
 def test_a_gitignore_counts_inside_the_folder_and_not_above_it(tmp_path):
     write_files(
         tmp_path,

@@ -36,6 +36,7 @@ def paged(*pages):
         ("the final offer", "the ﬁnal oﬀer"),
         ("she said “it’s late”", 'she said "it\'s late"'),
         ("from 1990–1995 — roughly", "from 1990-1995--roughly"),
+        ("they\ndepart\ufeff—", "they depart—"),
         ("−5 degrees", "-5 degrees"),
         ("wait… what", "wait... what"),
         (unicodedata.normalize("NFD", "café crème"), "café crème"),

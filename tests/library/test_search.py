@@ -64,6 +64,7 @@ def test_foreign_names_and_bare_numbers_leave_a_text_english(text):
         ("ﬁnal ＡＢＣ１２３ ٤٢", "final abc123 42"),
         ("co\u00adoperate—now", "cooperate now"),
         ("max_retry_count", "max retry count"),
+        ("\x1b[1;31mfailed\x1b[0m", "failed"),
         ("ёлка", "елка"),
     ],
 )

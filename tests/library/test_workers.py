@@ -1,5 +1,6 @@
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -114,6 +115,21 @@ def test_a_stuck_worker_does_not_outlive_a_killed_parent():
         eventually(lambda: Path(f"/proc/{worker}/stat").read_text().split()[2] == "R")
         parent.kill()
     eventually(lambda: not is_running(worker))
+
+
+@linux_only
+def test_ctrl_c_during_a_question_stops_the_reading_at_once(folder, tesseract, tmp_path_factory):
+    pid_file = tmp_path_factory.mktemp("pid") / "pid"
+    tesseract(f"echo $$ $PPID > {pid_file}.new; mv {pid_file}.new {pid_file}; exec sleep 60")
+    script = (
+        "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "from notebound.cli.main import main; sys.exit(main())"
+    )
+    with subprocess.Popen([sys.executable, "-c", script, "run", "Any gauge?", "--folder", folder]) as process:
+        eventually(pid_file.exists)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(20) == 130
+    eventually(lambda: not any(map(is_running, pid_file.read_text().split())))
 
 
 def test_a_script_with_no_main_guard_runs_once_even_from_a_thread(folder, tmp_path_factory):

@@ -54,7 +54,6 @@ class _Scope:
     path: str
     prefix: str = ""
     gitignores: tuple[tuple[str, rules.Patterns], ...] = ()
-    is_session: bool = False
 
 
 def source_name(name: str) -> str:
@@ -79,15 +78,15 @@ class Folder:
         listing = Listing()
         pending = [_Scope(str(self._root))]
         while pending:
-            outer = pending.pop()
+            scope = self._enter(pending.pop())
             try:
-                with os.scandir(outer.path) as found:
-                    entries = {entry.name: entry for entry in found}
+                with os.scandir(scope.path) as found:
+                    entries = list(found)
             except OSError as error:
-                listing.skipped.append(Skipped(outer.prefix or "./", cannot_open(error)))
+                listing.skipped.append(Skipped(scope.prefix or "./", cannot_open(error)))
                 continue
-            scope = self._enter(outer, entries)
-            for name, entry in entries.items():
+            for entry in entries:
+                name = entry.name
                 source = scope.prefix + source_name(name)
                 try:
                     is_folder = entry.is_dir(follow_symlinks=False)
@@ -134,7 +133,7 @@ class Folder:
             raise Unreadable("outside the folder")
         scope = _Scope(str(self._root))
         for name in path.relative_to(self._root).parts:
-            scope = self._enter(scope, (rules.GITIGNORE, rules.JOURNAL))
+            scope = self._enter(scope)
             source, child = scope.prefix + source_name(name), Path(scope.path, name)
             if reason := self._reason(scope, name, source, str(child), child.is_dir()):
                 raise Unreadable(reason)
@@ -150,28 +149,19 @@ class Folder:
         else:
             listing.ignored.append(Skipped(source, f"a link to {source_name(target)}"))
 
-    def _enter(self, scope: _Scope, names: Collection[str]) -> _Scope:
-        gitignores = scope.gitignores
-        if rules.GITIGNORE in names and (
-            found := rules.gitignore_patterns(Path(scope.path, rules.GITIGNORE))
-        ):
-            gitignores = ((scope.prefix, found), *gitignores)
-        is_session = scope.path in self._own_folders or (
-            rules.JOURNAL in names and rules.is_journal(Path(scope.path, rules.JOURNAL))
-        )
-        return _Scope(scope.path, scope.prefix, gitignores, is_session)
+    def _enter(self, scope: _Scope) -> _Scope:
+        if patterns := rules.gitignore_patterns(scope.path):
+            return _Scope(scope.path, scope.prefix, ((scope.prefix, patterns), *scope.gitignores))
+        return scope
 
     def _reason(self, scope: _Scope, name: str, source: str, path: str, is_folder: bool) -> str | None:
         if reason := rules.reason_by_name(name):
             return reason
-        # The documents' own folder may double as the session's, and then only the session's files go.
-        if scope.is_session and name in rules.SESSION_FILES:
-            return rules.SESSION
         if is_folder:
             source += "/"
-            if path in self._own_folders or rules.is_journal(Path(path, rules.JOURNAL)):
-                return rules.SESSION
-            if os.path.lexists(f"{path}{os.sep}pyvenv.cfg"):
+            if path in self._own_folders or rules.is_session(path):
+                return "notebound's own files"
+            if rules.is_virtual_environment(path):
                 return "installed packages"
         elif self._include and not self._include(source):
             return "not matched by --include"

@@ -1,7 +1,9 @@
 """Decides from its name and place whether a file belongs among the documents."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,11 +11,7 @@ import msgspec
 
 from notebound.errors import UsageError
 
-JOURNAL = "journal.jsonl"
-GITIGNORE = ".gitignore"
-SESSION = "notebound's own files"
-SESSION_FILES = frozenset({JOURNAL, "notes.md", "answer.txt", "answer.json", "earlier"})
-
+_HEAD_BYTES = 1_000_000
 _NEVER_DOCUMENTS = {
     "node_modules": "installed packages",
     "__pycache__": "compiled Python",
@@ -48,23 +46,32 @@ def option_patterns(option: str, patterns: Sequence[str]) -> Patterns | None:
     return lambda path: match(path.lower())
 
 
-def gitignore_patterns(path: Path) -> Patterns | None:
-    try:
-        lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines() if path.is_file() else []
-    except OSError:
-        return None
-    return _compile(tuple(filter(_is_valid, lines))) if lines else None
+def gitignore_patterns(folder: str) -> Patterns | None:
+    text = _head(folder, ".gitignore").decode("utf-8-sig", errors="replace")
+    return _compile(tuple(filter(_is_valid, text.splitlines()))) if text else None
 
 
-def is_journal(path: Path) -> bool:
-    """Whether the file is the journal of a session, and not some other file of that name."""
+def is_session(folder: str) -> bool:
+    """Goes by the journal's first line, since other programs keep files of that name too."""
+    line = _head(folder, "journal.jsonl").partition(b"\n")[0]
     try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return msgspec.json.decode(file.readline(1 << 24), type=_JournalLine).event == "start"
-    except (OSError, ValueError, msgspec.DecodeError):
+        return bool(line) and msgspec.json.decode(line, type=_JournalLine).event == "start"
+    except (msgspec.DecodeError, ValueError, RecursionError):
         return False
+
+
+def is_virtual_environment(folder: str) -> bool:
+    return bool(_head(folder, "pyvenv.cfg"))
+
+
+def _head(folder: str, name: str) -> bytes:
+    """The start of an ordinary file, or nothing. Opening a pipe of that name would hang."""
+    path = folder + os.sep + name
+    if not os.access(path, os.R_OK) or not Path(path).is_file():
+        return b""
+    with suppress(OSError), Path(path).open("rb") as file:
+        return file.read(_HEAD_BYTES)
+    return b""
 
 
 class _JournalLine(msgspec.Struct):

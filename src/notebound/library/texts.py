@@ -15,7 +15,7 @@ from notebound.library.readers.ocr import setup as ocr_setup
 from notebound.library.stamps import Stamp, settle, size_of
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
+    from concurrent.futures import Executor
 
     from notebound.library.workers import Workers
 
@@ -82,15 +82,11 @@ class Texts:
         self, files: Mapping[str, tuple[Path, Stamp]], executor: "Executor | None", stack: ExitStack
     ) -> Iterator[str]:
         """Starts at once. Text waits on disk, so memory stays flat and an interruption loses little."""
-        from concurrent.futures import ThreadPoolExecutor, as_completed
+        from notebound.library.workers import Workers, in_threads
 
-        from notebound.library.workers import Workers
+        workers = stack.enter_context(closing(Workers(TIME_LIMIT)))
 
-        threads = ThreadPoolExecutor(_REMOTE_READS if executor else _cores())
-        stack.callback(threads.shutdown, wait=executor is None, cancel_futures=True)
-        workers: Workers = stack.enter_context(closing(Workers(TIME_LIMIT)))
-
-        def read(source: str) -> str:
+        def read(source: str) -> None:
             path, stamp = files[source]
             settle(stamp)
             if executor:
@@ -98,12 +94,10 @@ class Texts:
             else:
                 outcome = _extract_in(workers, path, self._ocr)
             self._save(path, stamp, outcome)
-            return source
 
         # The largest go first, so that no core is left alone with one at the end.
         largest_first = sorted(files, key=lambda source: -size_of(files[source][1]))
-        futures: list[Future[str]] = [threads.submit(read, source) for source in largest_first]
-        return (future.result() for future in as_completed(futures))
+        return stack.enter_context(in_threads(read, largest_first, _REMOTE_READS if executor else _cores()))
 
     def _load(self, path: Path, stamp: Stamp) -> Outcome | None:
         cached = records.load(self._file(path, self._ocr), _Cached)

@@ -20,8 +20,9 @@ _SAME = {
     "。": ".",
 }
 _GAP = re.compile(r"([\s-]+)")
-_DASH_BEFORE = re.compile(rf"[{_DASHES}]+\s*\Z")
-_DASH_AFTER = re.compile(rf"\s*[{_DASHES}]+")
+_BLANK = r"[\s\u00ad\u200b-\u200f\u2060\ufeff]"
+_DASH_BEFORE = re.compile(rf"[{_DASHES}]+{_BLANK}*\Z")
+_DASH_AFTER = re.compile(rf"{_BLANK}*[{_DASHES}]+")
 _RAISED_DIGIT = re.compile(r"(?<=\d)(?=[²³¹¼-¾⁰-₉⅐-⅞])")
 _BLOCK = 64
 

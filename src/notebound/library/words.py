@@ -37,11 +37,12 @@ class CharacterTable(dict[int, str]):
 
 def split_chunks(text: str) -> list[bytes]:
     """The quick first cut, at ASCII spaces and punctuation. A chunk that is all ASCII is a word."""
-    return text.encode(errors="replace").translate(_ASCII).split()
+    return _without_colours(text).encode(errors="replace").translate(_ASCII).split()
 
 
 def split_words(text: str) -> list[str]:
     """The words in order. Unspaced scripts give each character and each pair: 北, 北京, 京."""
+    text = _without_colours(text)
     if text.isascii():
         return text.encode().translate(_ASCII).decode().split()
     folded = unicodedata.normalize("NFKC", text).translate(_FOLDED)
@@ -49,6 +50,11 @@ def split_words(text: str) -> list[str]:
     for index, piece in enumerate(_unspaced_run().split(folded)):
         words += _characters_and_pairs(piece) if index % 2 else piece.split()
     return words
+
+
+def _without_colours(text: str) -> str:
+    """In a saved log, a terminal's colour code would otherwise stick to the next word."""
+    return re.sub(r"\x1b\[[0-9;]*m", "", text) if "\x1b" in text else text
 
 
 def is_unspaced(character: str) -> bool:

@@ -9,15 +9,14 @@ import sys
 import threading
 from typing import Any
 
-_PR_SET_PDEATHSIG = 1
-
 
 def serve(time_limit: float) -> None:
     replies = os.fdopen(os.dup(1), "wb")
-    # Libraries print, and none of that may land among the replies.
-    os.dup2(2, 1)
-    calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
     _die_with_parent()
+    # Libraries print, and none of that may land among the replies.
+    for stream in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+    calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(calls,), daemon=True).start()
 
     def start_clock() -> None:
@@ -41,12 +40,20 @@ def _receive(calls: queue.SimpleQueue[Any]) -> None:
         while True:
             calls.put(pickle.load(sys.stdin.buffer))
     finally:
+        if sys.platform != "win32":
+            os.killpg(os.getpid(), signal.SIGKILL)
         os._exit(0)
 
 
 def _die_with_parent() -> None:
-    """`_receive` cannot run while a stuck reader holds the interpreter. Linux can end it even so."""
-    if sys.platform == "linux":
-        import ctypes
+    """`_receive` cannot run while a stuck reader holds the interpreter, but a signal needs no help.
 
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    Nothing is ever sent through stderr's pipe, so Linux raises SIGIO only when the parent's end closes.
+    That ends the whole process group, an OCR program included.
+    """
+    if sys.platform == "linux":
+        import fcntl
+
+        lifeline = os.dup(2)
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)

@@ -5,13 +5,15 @@
 
 import os
 import pickle
+import queue
 import signal
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TypeVar, cast
 
 from notebound.errors import NoteboundError
@@ -61,7 +63,7 @@ class Workers:
                     [sys.executable, "-P", "-c", _START, str(self._time_limit), *map(str, sys.path)],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
+                    stderr=subprocess.PIPE,
                     start_new_session=True,
                 )
             _call(process, os.getpid)
@@ -82,6 +84,41 @@ class Workers:
     def _check_open(self) -> None:
         if self._closed:
             raise NoteboundError("Reading was interrupted.")
+
+
+@contextmanager
+def in_threads(work: Callable[[str], None], names: Sequence[str], threads: int) -> Iterator[Iterator[str]]:
+    """Starts working through the names, and gives each back when it is done. Leaving drops the rest.
+
+    A `ThreadPoolExecutor` would finish its whole queue before it let an interrupted program exit.
+    """
+    pending = deque(names)
+    finished: queue.SimpleQueue[str | BaseException] = queue.SimpleQueue()
+
+    def take_turns() -> None:
+        while True:
+            try:
+                name = pending.popleft()
+            except IndexError:
+                return
+            try:
+                work(name)
+                finished.put(name)
+            except BaseException as error:
+                finished.put(error)
+
+    def results() -> Iterator[str]:
+        for _ in names:
+            if isinstance(result := finished.get(), BaseException):
+                raise result
+            yield result
+
+    for _ in range(min(threads, len(names))):
+        threading.Thread(target=take_turns, daemon=True).start()
+    try:
+        yield results()
+    finally:
+        pending.clear()
 
 
 def _call(process: subprocess.Popen[bytes], function: Callable[..., _Result], *arguments: object) -> _Result:
