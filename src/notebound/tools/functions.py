@@ -1,56 +1,116 @@
 """A plain function as a tool: the schema comes from its type hints and its docstring."""
 
+import asyncio
 import inspect
-from collections.abc import Callable
-from typing import Any, get_type_hints
+import re
+import threading
+from collections.abc import AsyncGenerator, Callable, Generator, Iterator
+from contextlib import aclosing, closing
+from itertools import islice
+from typing import Any
 
 from notebound.errors import UsageError
 from notebound.threads import in_thread
+from notebound.tools.declared import declared_traits
+from notebound.tools.results import MOST_CHARACTERS, as_output
 from notebound.tools.run_context import RunContext
-from notebound.tools.tool import Arguments, Tool, ToolFailure
+from notebound.tools.signature import Signature, innermost
+from notebound.tools.tool import Arguments, PauseForInput, Tool
+
+_LONGEST_NAME = 64
+_ARGS_SECTION = re.compile(r"^Arg(?:ument)?s:\n((?:[ \t]+\S.*\n?)+)", re.MULTILINE)
+_ARGUMENT = re.compile(r"^([ \t]+)(\w+)(?: \(.*?\))?:(.*(?:\n\1[ \t].*)*)\n?", re.MULTILINE)
 
 
 def function_tool(function: Callable[..., Any], **traits: Any) -> Tool:
-    """`traits` are further fields of `Tool`."""
-    import pydantic
-
-    name = traits.pop("name", function.__name__)
-    description = inspect.getdoc(function)
-    if not description:
+    """`traits` are further fields of `Tool`. They win over what the function declares."""
+    inner = innermost(function)
+    traits = declared_traits(function) | traits
+    name = traits.pop("name", None) or _name(function, inner)
+    if name != portable_name(name):
+        raise UsageError(
+            f"A tool cannot be called {name!r}: model servers take up to {_LONGEST_NAME} ASCII letters, "
+            "digits, - and _. Rename it, or use @notebound.tool(name=...)."
+        )
+    own_docstring = inspect.getdoc(function) if inspect.isroutine(function) else None
+    docstring = traits.pop("description", None) or own_docstring or inspect.getdoc(inner)
+    if not docstring:
         raise UsageError(f"The tool {name} has no docstring. Write one: it is what the model reads.")
-    parameters = inspect.signature(function).parameters
-    hints = get_type_hints(function, include_extras=True)
-    fields: dict[str, Any] = {
-        key: (hints.get(key, Any), ... if parameter.default is parameter.empty else parameter.default)
-        for key, parameter in parameters.items()
-        if key != "run_context"
-    }
-    model = pydantic.create_model(name, __config__=pydantic.ConfigDict(extra="forbid"), **fields)
-
-    def validate(arguments: Arguments) -> Arguments:
-        given = {key: value for key, value in arguments.items() if value is not None}
-        try:
-            return dict(model.model_validate(given))
-        except pydantic.ValidationError as error:
-            faults = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-            raise ToolFailure(f"Wrong arguments for {name}({', '.join(fields)}). {faults}") from error
+    signature = Signature(name, function)
+    schema = signature.schema()
+    description = _describe_parameters(docstring, schema["properties"])
 
     async def run(arguments: Arguments, run_context: RunContext) -> object:
-        if "run_context" in parameters:
-            arguments = arguments | {"run_context": run_context}
+        positional, keywords = signature.bind(arguments, run_context)
         if inspect.iscoroutinefunction(function):
-            return await function(**arguments)
-        return await in_thread(lambda: function(**arguments))
+            return await function(*positional, **keywords)
+        value = await in_thread(lambda: function(*positional, **keywords))
+        if inspect.isasyncgen(value):
+            return await _follow_async(value, run_context)
+        if inspect.isgenerator(value) and inspect.isgeneratorfunction(inner):
+            return await _follow(value, run_context)
+        if isinstance(value, Iterator):
+            return await in_thread(lambda: list(islice(value, MOST_CHARACTERS)))
+        return await value if inspect.isawaitable(value) else value
 
-    return Tool(name, description, _terse(model.model_json_schema()), run, validate, **traits)
+    return Tool(name, description, schema, run, signature.validate, **traits)
 
 
-def _terse(schema: dict[str, Any]) -> dict[str, Any]:
-    """Every request carries the schemas, so what tells a model nothing is left out."""
-    properties = {
-        key: {k: v for k, v in field.items() if k != "title" and (k != "default" or v)}
-        for key, field in schema["properties"].items()
-    }
-    return {k: v for k, v in schema.items() if k not in ("title", "additionalProperties")} | {
-        "properties": properties
-    }
+def portable_name(name: str) -> str:
+    """The nearest name that every model server accepts."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", name)[:_LONGEST_NAME]
+
+
+def _name(function: object, inner: object) -> str:
+    own = getattr(function, "__name__", None) if inspect.isroutine(inner) else None
+    return str(own or getattr(inner, "__name__", type(inner).__name__))
+
+
+def _describe_parameters(docstring: str, properties: dict[str, Any]) -> str:
+    """Moves the entries of an `Args:` section into the schema, and returns the rest of the docstring."""
+
+    def move(section: re.Match[str]) -> str:
+        for _, key, text in _ARGUMENT.findall(section[1]):
+            if key in properties:
+                properties[key].setdefault("description", " ".join(text.split()))
+        return _ARGUMENT.sub("", section[1])
+
+    return re.sub(r"\n{3,}", "\n\n", _ARGS_SECTION.sub(move, docstring)).strip()
+
+
+async def _follow(steps: Generator[object, None, object], run_context: RunContext) -> object:
+    """Each yield is progress. The result is what is returned or, failing that, what was yielded last."""
+    abandoned = threading.Event()
+
+    def follow() -> object:
+        last = None
+        with closing(steps):
+            while True:
+                try:
+                    last = next(steps)
+                except StopIteration as end:
+                    return last if end.value is None else end.value
+                if abandoned.is_set() or isinstance(last, PauseForInput):
+                    return last
+                _report(last, run_context)
+
+    try:
+        return await in_thread(follow)
+    finally:
+        abandoned.set()
+
+
+async def _follow_async(steps: AsyncGenerator[object, None], run_context: RunContext) -> object:
+    last = None
+    async with aclosing(steps):
+        async for last in steps:
+            if isinstance(last, PauseForInput):
+                break
+            _report(last, run_context)
+            await asyncio.sleep(0)  # Lets the time limit end a generator that never waits.
+    return last
+
+
+def _report(progress: object, run_context: RunContext) -> None:
+    if progress is not None:
+        run_context.log(as_output(progress).text)

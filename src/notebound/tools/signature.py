@@ -1,0 +1,148 @@
+"""A function's parameters as a JSON schema, and the check of a model's arguments against them."""
+
+import functools
+import inspect
+import json
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
+
+from notebound.errors import UsageError
+from notebound.tools.tool import Arguments, ToolFailure
+
+if TYPE_CHECKING:
+    import pydantic
+
+CONTEXT = "run_context"
+_SCALARS: dict[object, str] = {str: "string", int: "integer", float: "number", bool: "boolean"}
+_REQUIRED = inspect.Parameter.empty
+
+
+class Signature:
+    """pydantic is the judge. It is slow to import, so scalars of exactly the right type go round it."""
+
+    def __init__(self, name: str, function: Callable[..., Any]) -> None:
+        self._name = name
+        try:
+            self._parameters = inspect.signature(function).parameters
+        except ValueError as error:
+            raise UsageError(f"The tool {name} has no signature. Wrap it in a function.") from error
+        fixed = function.keywords if isinstance(function, functools.partial) else {}
+        self._offered = {
+            key: parameter
+            for key, parameter in self._parameters.items()
+            if key not in (CONTEXT, *fixed)
+            and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+        }
+        self._defaults = {key: p.default for key, p in self._offered.items() if p.default is not _REQUIRED}
+        self._hints = self._resolve_hints(innermost(function))
+        self._scalar = all(any(hint is kind for kind in _SCALARS) for hint in self._hints.values()) and all(
+            type(default) in _SCALARS for default in self._defaults.values()
+        )
+
+    def schema(self) -> dict[str, Any]:
+        if self._scalar:
+            fields = {
+                key: {"default": self._defaults.get(key), "type": _SCALARS[hint]}
+                for key, hint in self._hints.items()
+            }
+            required = [key for key in fields if key not in self._defaults]
+            return terse({"properties": fields, "required": required, "type": "object"})
+        import pydantic
+
+        try:
+            return terse(self._model.model_json_schema())
+        except pydantic.PydanticUserError as error:
+            raise UsageError(
+                f"The tool {self._name} has a parameter that JSON cannot carry. Use plain types, dataclasses "
+                f"or pydantic models. {error.message.split('. ')[0]}."
+            ) from error
+
+    def validate(self, arguments: Arguments) -> Arguments:
+        filled = self._defaults | arguments
+        if self._scalar and {key: type(value) for key, value in filled.items()} == self._hints:
+            return filled
+        import pydantic
+
+        try:
+            try:
+                checked = self._model.model_validate(arguments)
+            except pydantic.ValidationError as error:
+                checked = self._model.model_validate(_mended(arguments, error))
+        except pydantic.ValidationError as error:
+            faults = ((fault["loc"], fault["msg"]) for fault in error.errors())
+            raise wrong_arguments(self._name, self._offered, faults) from error
+        return {key: value for key, (_, value) in zip(self._offered, checked, strict=True)}
+
+    def bind(self, arguments: Arguments, run_context: object) -> tuple[list[Any], Arguments]:
+        keywords = arguments | ({CONTEXT: run_context} if CONTEXT in self._parameters else {})
+        positional = [key for key, p in self._parameters.items() if p.kind is p.POSITIONAL_ONLY]
+        return [keywords.pop(key) for key in positional], keywords
+
+    @functools.cached_property
+    def _model(self) -> "type[pydantic.BaseModel]":
+        import pydantic
+
+        # Under aliases, a parameter may have a name that pydantic keeps for itself, such as `schema`.
+        fields: dict[str, Any] = {
+            f"field{number}": (Annotated[hint, pydantic.Field(alias=key)], self._defaults.get(key, ...))
+            for number, (key, hint) in enumerate(self._hints.items())
+        }
+        config = pydantic.ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+        return pydantic.create_model(self._name, __config__=config, **fields)
+
+    def _resolve_hints(self, function: Callable[..., Any]) -> dict[str, Any]:
+        """Only the offered parameters': the others may name types that are imported for type checks alone."""
+        written = {key: Any if p.annotation is p.empty else p.annotation for key, p in self._offered.items()}
+        names = getattr(function, "__globals__", None) or vars(inspect.getmodule(function) or inspect)
+        try:
+            return get_type_hints(SimpleNamespace(__annotations__=written), names, include_extras=True)
+        except (NameError, SyntaxError, TypeError, AttributeError) as error:
+            raise UsageError(
+                f"A type hint of the tool {self._name} cannot be resolved: {error}. "
+                "Import or define that type at the top of its module."
+            ) from error
+
+
+def innermost(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The function behind decorators and `functools.partial`."""
+    function = inspect.unwrap(function)
+    return innermost(function.func) if isinstance(function, functools.partial) else function
+
+
+def wrong_arguments(
+    name: str, parameters: Iterable[str], faults: Iterable[tuple[Iterable[object], str]]
+) -> ToolFailure:
+    """Each fault is a path into the arguments, and what is wrong there."""
+    lines = [": ".join(filter(None, [".".join(map(str, path)), what])) for path, what in faults]
+    return ToolFailure(f"Wrong arguments for {name}({', '.join(parameters)}). {'; '.join(lines[:10])}")
+
+
+def terse(schema: dict[str, Any]) -> dict[str, Any]:
+    """Every request carries the schemas, so what tells a model nothing is left out."""
+
+    def trimmed(node: Any) -> Any:
+        if not isinstance(node, dict):
+            return node
+        kept = {k: v for k, v in node.items() if k != "title" and (v or k not in ("default", "required"))}
+        for key in kept.keys() & {"properties", "$defs"}:
+            kept[key] = {name: trimmed(child) for name, child in kept[key].items()}
+        return kept
+
+    top = trimmed({"properties": {}, **schema, "type": "object"})
+    if top.get("additionalProperties") is False:
+        del top["additionalProperties"]
+    return {key: value for key, value in top.items() if key not in ("description", "$schema")}
+
+
+def _mended(arguments: Arguments, error: "pydantic.ValidationError") -> Arguments:
+    """Models send null for "not given", and a list or an object as its JSON text."""
+    mended = dict(arguments)
+    for key in {str(fault["loc"][0]) for fault in error.errors()} & arguments.keys():
+        if (value := arguments[key]) is None:
+            del mended[key]
+        elif isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+            with suppress(ValueError, RecursionError):
+                mended[key] = json.loads(value)
+    return mended
