@@ -10,11 +10,12 @@ from msgspec.structs import asdict, replace
 from notebound.controls import Controls
 from notebound.errors import StorageError, UsageError
 from notebound.gate import Denied, Gate
-from notebound.launch import Launch, Parts
+from notebound.launch import Launch
 from notebound.library import Library
 from notebound.models import load_model
 from notebound.models.protocol import Model
 from notebound.options import ADJUSTABLE, Options
+from notebound.parts import Parts
 from notebound.session import store
 from notebound.session.events import Decision, Record, UserMessage
 from notebound.session.folder import Session
@@ -87,6 +88,8 @@ class Agent:
         """Called with the files read so far and in all, while the index is brought up to date."""
         self.session: Path | None = None
         """The session's folder, once there is one."""
+        self.resume_command: str | None = None
+        """What a partial answer tells the user to run. By default, `notebound run --session ID`."""
         self._output = Path(output).expanduser().resolve() if output else None
         self._listeners: list[Callable[[Record], None]] = []
         self._open: Session | None = None
@@ -229,7 +232,8 @@ class Agent:
 
     def _session_in(self, folder: Path, *, fresh: bool = False) -> Session:
         documents = [self.options.folder] if self.options.folder else []
-        session = Session(folder, self.parts.gate or Gate(documents, [folder]), Secrets(), fresh=fresh)
+        gate = self.parts.gate or Gate(documents, [folder])
+        session = Session(folder, gate, self.parts.secrets or Secrets(), fresh=fresh)
         session.listeners = self._listeners
         return session
 

@@ -16,6 +16,8 @@ class Controls:
     paused: bool = False
     fold_requested: bool = False
     stop_requested: bool = False
+    parent: "Controls | None" = None
+    """A sub-agent pauses with its parent."""
     _running: tuple[asyncio.AbstractEventLoop, asyncio.Timeout] | None = None
 
     def watch(self, clock: asyncio.Timeout) -> None:
@@ -41,5 +43,5 @@ class Controls:
 
     async def while_paused(self) -> None:
         await asyncio.sleep(0)  # Lets a Ctrl-C or a stop through, even if no step ever waits.
-        while self.paused:
+        while self.paused or (self.parent and self.parent.paused):
             await asyncio.sleep(0.05)

@@ -2,9 +2,8 @@
 
 import asyncio
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AsyncExitStack, aclosing
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,12 +13,11 @@ from notebound.agent import Loop
 from notebound.answer.review import Reviewer
 from notebound.budget import Budget
 from notebound.context.encodings import ESTIMATE, choose_counter
-from notebound.context.window import ContextPolicy, Window
+from notebound.context.window import Window
 from notebound.errors import NoteboundError, StorageError, UsageError
-from notebound.gate import Gate
 from notebound.library import Library
 from notebound.models.protocol import Traits
-from notebound.notes import Notebook, NotesFile
+from notebound.notes import Notebook
 from notebound.prompts import prompt
 from notebound.session import events as e
 from notebound.session.folder import Session
@@ -31,7 +29,7 @@ from notebound.threads import in_thread
 from notebound.tools.dispatch import Dispatcher
 from notebound.tools.requests import Waiting
 from notebound.tools.run_context import Resources
-from notebound.tools.tool import Tool
+from notebound.tools.tool import Postponed, Tool
 from notebound.tools.toolbox import Toolbox
 
 if TYPE_CHECKING:
@@ -40,21 +38,6 @@ if TYPE_CHECKING:
 DEFAULT_LIMIT = 16_000
 LARGEST_DEFAULT_LIMIT = 64_000
 """A larger window is not filled unasked: every step pays for the whole context."""
-
-
-@dataclass(frozen=True)
-class Parts:
-    """Replacements for the parts that an agent would make itself."""
-
-    menu: Sequence[object] | None = None
-    """In place of the core tools."""
-    gate: Gate | None = None
-    notes: NotesFile | None = None
-    context: ContextPolicy | None = None
-    library: Library | None = None
-    """One that several agents share. Its owner refreshes it."""
-    budget: Budget | None = None
-    """A parent's, for a sub-agent."""
 
 
 class Launch:
@@ -81,7 +64,8 @@ class Launch:
 
     async def _outcome(self) -> e.TurnResult:
         controls, seconds = self._agent.controls, self._state.options.max_seconds
-        resume = f"To continue: notebound run --session {shlex.quote(session_name(self._session.folder))}"
+        command = shlex.join(["notebound", "run", "--session", session_name(self._session.folder)])
+        resume = f"To continue: {self._agent.resume_command or command}"
         last: e.Event | None = None
         try:
             async with AsyncExitStack() as stack, asyncio.timeout(seconds) as clock:
@@ -93,6 +77,8 @@ class Launch:
             return self._reviewer.partial(
                 "waiting", f"Waiting for you: {self._state.progress.pending[0].what}", resume
             )
+        except Postponed as postponed:
+            self._session.record(last := postponed.event)
         except TimeoutError:
             if not clock.expired():
                 raise
@@ -119,7 +105,15 @@ class Launch:
         counter = await in_thread(lambda: choose_counter(may_download=traits.remote))
         budget = agent.parts.budget or Budget(self._state.options, traits)
         resources = Resources(
-            agent, session, self._library, self._sources, self._notebook, self._window, budget, Settings()
+            agent,
+            session,
+            self._library,
+            self._sources,
+            self._notebook,
+            self._window,
+            budget,
+            traits,
+            Settings(),
         )
         dispatcher = Dispatcher(resources, agent.ask)
         toolbox = Toolbox(agent.tools, session, agent.ask)

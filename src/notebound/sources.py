@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,8 +14,10 @@ from notebound.library import Library
 from notebound.library.document import Document, Unreadable
 from notebound.options import Options
 from notebound.session.events import ToolOk
-from notebound.session.folder import JOURNAL, Session
+from notebound.session.folder import CHILDREN, JOURNAL, Session
 from notebound.session.journal import JournalReader
+
+_CHILD = re.compile(r"c[\d.]+-\d+/")
 
 
 class Snapshot(msgspec.Struct, frozen=True):
@@ -54,17 +57,22 @@ class Sources:
     def candidates(self, name: str) -> Iterator[tuple[str, Document]]:
         """Whatever `name` may mean. A tool's name means any of its results, the latest first."""
         try:
-            yield self.open(name)
+            opened = [self.open(name)]
         except Unreadable:
-            results = [
-                (f"{result.tool}#{result.id}", Document(result.text))
-                for record in JournalReader(self._session / JOURNAL)
-                if isinstance(result := record.data, ToolOk) and result.quotable
-                if name in (result.tool, result.id, f"{result.tool}#{result.id}")
-            ]
-            if not results:
+            if not (opened := self._results(name)):
                 raise
-            yield from reversed(results)
+        return reversed(opened)
+
+    def _results(self, name: str) -> list[tuple[str, Document]]:
+        """A result is named `tool#call`, and a sub-agent's `child/tool#call`."""
+        child = found[0] if (found := _CHILD.match(name)) else ""
+        folder = self._session / CHILDREN / child if child else self._session
+        return [
+            (f"{child}{result.tool}#{result.id}", Document(result.text))
+            for record in JournalReader(folder / JOURNAL)
+            if isinstance(result := record.data, ToolOk) and result.quotable
+            if name.removeprefix(child) in (result.tool, result.id, f"{result.tool}#{result.id}")
+        ]
 
     def current(self, source: str) -> Document | None:
         """A cited source as it is now, or None when it is gone."""

@@ -20,7 +20,8 @@ from notebound.settings import Secrets
 T = TypeVar("T")
 JOURNAL = "journal.jsonl"
 NOTES = "notes.md"
-OWN_FILES = (NOTES, "answer.txt", "answer.json", ".snapshots", ".agents", ".code", JOURNAL)
+CHILDREN = ".agents"
+OWN_FILES = (NOTES, "answer.txt", "answer.json", ".snapshots", CHILDREN, ".code", JOURNAL)
 """The journal is last: while it is in place, a move that was cut short is taken up again."""
 
 

@@ -75,7 +75,7 @@ class Requests:
 
     async def questions_answered(self, call_id: str) -> Decision | None:
         """The reply to the last question that a call asked before this launch, once it is given."""
-        asked = [r for r in self._of(call_id) if r.kind != "approval" and r.agent == "main"]
+        asked = [r for r in self._of(call_id) if r.kind != "approval"]
         async with self._one_at_a_time:
             return await self._settle(asked[-1]) if asked else None
 

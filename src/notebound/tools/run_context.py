@@ -9,6 +9,7 @@ from notebound.budget import Budget
 from notebound.context.window import Window
 from notebound.gate import Denied
 from notebound.library import Library
+from notebound.models.protocol import Traits
 from notebound.notes import Notebook
 from notebound.session.events import Decision, Result, ToolProgress
 from notebound.session.folder import Session
@@ -32,6 +33,7 @@ class Resources:
     notebook: Notebook
     window: Window
     budget: Budget
+    traits: Traits
     settings: Settings
     refreshed: float = field(default_factory=time.monotonic)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from notebound.errors import NoteboundError
-from notebound.session.events import ToolSpec
+from notebound.session.events import StepLimit, Stopped, ToolSpec
 from notebound.session.values import Draft
 
 if TYPE_CHECKING:
@@ -18,6 +18,13 @@ Arguments = dict[str, Any]
 
 class ToolFailure(NoteboundError):
     """Raise it in a tool to give the model this message as the result."""
+
+
+class Postponed(BaseException):
+    """A cap was reached inside a call. The launch ends, and the call stays open for the next one."""
+
+    def __init__(self, event: StepLimit | Stopped) -> None:
+        self.event = event
 
 
 @dataclass(frozen=True)

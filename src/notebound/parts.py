@@ -1,0 +1,25 @@
+"""The parts of an agent that can be given to it in place of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from notebound.budget import Budget
+from notebound.context.window import ContextPolicy
+from notebound.gate import Gate
+from notebound.library import Library
+from notebound.notes import NotesFile
+from notebound.settings import Secrets
+
+
+@dataclass(frozen=True)
+class Parts:
+    menu: Sequence[object] | None = None
+    """In place of the core tools."""
+    gate: Gate | None = None
+    notes: NotesFile | None = None
+    context: ContextPolicy | None = None
+    library: Library | None = None
+    """One that several agents share. Its owner refreshes it."""
+    budget: Budget | None = None
+    secrets: Secrets | None = None
+    """These two are a parent's, for a sub-agent."""

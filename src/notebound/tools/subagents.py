@@ -1,0 +1,151 @@
+"""Sub-agents: children with a clean context and their own journal, inside the parent's limits."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from notebound.answer.citations import CITE, cited_ids
+from notebound.context.view import Context
+from notebound.models.protocol import Model, Traits
+from notebound.parts import Parts
+from notebound.session import events as e
+from notebound.session.folder import CHILDREN, JOURNAL
+from notebound.session.state import State
+from notebound.session.store import read_state
+from notebound.session.values import Answer, Note, Request, Usage
+from notebound.sources import Sources, keep_snapshot
+from notebound.tools.functions import function_tool
+from notebound.tools.requests import Waiting
+from notebound.tools.run_context import RunContext
+from notebound.tools.tool import Postponed, ToolFailure
+
+if TYPE_CHECKING:
+    from notebound.api import Agent
+
+MOST_CHILDREN = 8
+
+
+async def _delegate(run_context: RunContext, questions: list[str]) -> str:
+    """Hand self-contained sub-questions to helpers that work at once. Their checked notes become yours."""
+    if not 0 < len(questions) <= MOST_CHILDREN or not all(map(str.strip, questions)):
+        raise ToolFailure(f"Give 1 to {MOST_CHILDREN} questions, none of them empty.")
+    children = [_Child(run_context, number, question) for number, question in enumerate(questions, 1)]
+    outcomes = await asyncio.gather(*(child.run() for child in children), return_exceptions=True)
+    answers = []
+    for outcome in outcomes:
+        if isinstance(outcome, BaseException):
+            raise outcome
+        answers.append(outcome)
+    if any(answer.status == "waiting" for answer in answers):
+        raise Waiting
+    for child in children:
+        if child.interruption:
+            raise Postponed(child.interruption)
+    return "\n\n".join(child.report(answer) for child, answer in zip(children, answers, strict=True))
+
+
+delegate = function_tool(_delegate, name="delegate", repeatable=True, timeout=None, quotable=False)
+
+
+class _Borrowed(Model):
+    """The parent's model, which the parent opens and closes."""
+
+    def __init__(self, model: Model, traits: Traits) -> None:
+        self.name = model.name
+        self._model = model
+        self._traits = traits
+
+    async def open(self, notify: Callable[[str], None]) -> Traits:
+        return self._traits
+
+    async def reply(self, context: Context) -> e.ModelReply:
+        return await self._model.reply(context)
+
+
+class _Child:
+    def __init__(self, run_context: RunContext, number: int, question: str) -> None:
+        self._context = run_context
+        self._parent = run_context.resources
+        self._question = question
+        self.name = f"{run_context.call.id}-{number}"
+        self._folder = self._parent.session.folder / CHILDREN / self.name
+        self.interruption: e.StepLimit | e.Stopped | None = None
+        """A cap ends the parent's launch too, and the child resumes with it."""
+
+    async def run(self) -> Answer:
+        agent = self._agent()
+        if (self._folder / JOURNAL).is_file() and read_state(self._folder).turn.task:
+            agent.session = self._folder
+            return await agent.arun()
+        return await agent.arun(self._question, files=self._parent.session.state.attached)
+
+    def _agent(self) -> "Agent":
+        """The parent's model, documents, open tools and budget, and no way to delegate further."""
+        parent = self._parent
+        parts = Parts(
+            gate=parent.agent.parts.gate,
+            context=parent.agent.parts.context,
+            library=parent.library,
+            budget=parent.budget,
+            secrets=parent.session.secrets,
+        )
+        model = _Borrowed(parent.agent.model, parent.traits)
+        agent = type(parent.agent)(output=self._folder, model=model, ask=self._ask, parts=parts)
+        agent.options = replace(parent.agent.options, agents=False, max_seconds=None)
+        agent.tools = [tool for tool in self._context.dispatcher.menu if tool is not delegate]
+        agent.tool_state = parent.agent.tool_state
+        agent.controls.parent = parent.agent.controls
+        agent.subscribe(self._relay)
+        return agent
+
+    def report(self, answer: Answer) -> str:
+        """The child's answer, with its notes taken over and cited by their new ids."""
+        state = read_state(self._folder)
+        adopted = self._adopt(state)
+        text = state.turn.finish.text if state.turn.finish else answer.text.partition("\n")[0]
+
+        def renumbered(written: str) -> str:
+            return " ".join(
+                f"[{adopted[i].id}]" if i in adopted else "(no source)" for i in cited_ids(written)
+            )
+
+        lines = [f"{self._question} ({answer.status})", CITE.sub(lambda match: renumbered(match[0]), text)]
+        return "\n".join(lines + [f"[{note.id}] {note.source}: {note.text}" for note in adopted.values()])
+
+    def _adopt(self, state: State) -> dict[str, Note]:
+        session = self._parent.session
+        theirs = Sources(self._parent.library, session.gate, self._folder, state.options.folder)
+        adopted = {}
+        for note in state.notes.current.values():
+            if not note.source or note.stale:
+                continue
+            source = note.source
+            if snapshot := theirs.snapshot(source):
+                keep_snapshot(session, snapshot.url, snapshot.document)
+            elif "#" in source and self._parent.sources.current(inner := f"{self.name}/{source}"):
+                source = inner
+            adopted[note.id] = self._parent.notebook.add(replace(note, source=source))
+        return adopted
+
+    async def _ask(self, request: Request) -> e.Decision | None:
+        """The request goes into the parent's journal, so its user decides it, now or after a restart."""
+        key = f"{self._context.call.id}.{self.name}.{request.request_id}"
+        try:
+            decision = await self._context.request(replace(request, call_id=key, agent=self.name))
+        except Waiting:
+            return None
+        secrets = self._parent.session.secrets
+        values = {name: secrets.get(name) or "" for name in request.prompts if request.kind == "secret"}
+        return replace(decision, values=values or decision.values, remember="once")
+
+    def _relay(self, record: e.Record) -> None:
+        match event := record.data:
+            case e.ModelReply():
+                self._parent.session.record(e.Spent(event.usage))
+                self._context.log(f"{self.name}: {', '.join(call.name for call in event.calls) or 'answers'}")
+            case e.Compacted() if event.usage != Usage():
+                self._parent.session.record(e.Spent(event.usage))
+            case e.StepLimit() | e.Stopped(cause="tokens" | "cost"):
+                self.interruption = event
