@@ -86,11 +86,10 @@ class Folder:
                 listing.skipped.append(Skipped(scope.prefix or "./", cannot_open(error)))
                 continue
             for entry in entries:
-                name = entry.name
-                source = scope.prefix + source_name(name)
+                source = scope.prefix + source_name(entry.name)
                 try:
                     is_folder = entry.is_dir(follow_symlinks=False)
-                    if reason := self._reason(scope, name, source, entry.path, is_folder):
+                    if reason := self._reason(scope, entry.name, source, entry.path, is_folder):
                         listing.leave_out(source + "/" * is_folder, reason)
                     elif is_folder:
                         pending.append(_Scope(entry.path, source + "/", scope.gitignores))
@@ -115,7 +114,8 @@ class Folder:
 
     def _spelled_on_disk(self, source: str) -> Path:
         """A name may be stored with other bytes than it is typed with: decomposed accents, or not UTF-8."""
-        if os.path.lexists(path := self._root / source):
+        path = self._root / source
+        if (source.isascii() and "\\x" not in source) or os.path.lexists(path):
             return path
         path = self._root
         for part in Path(source).parts:
