@@ -1,0 +1,132 @@
+"""Talking to one server through the openai SDK.
+
+Bodies go in and come out as plain JSON. The SDK's typed methods cost more CPU than all the rest of a step,
+and "compatible" servers stray from its types in ways that are mended after this.
+"""
+
+import asyncio
+from typing import Any
+
+import httpx2
+import msgspec
+import openai
+
+from notebound.models.endpoint import Endpoint
+from notebound.models.failures import Failure, Unreachable, error_in, refusal
+
+_PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "content-length", "user-agent"}
+_CONNECT_SECONDS = 10
+_MOST_BYTES = 64 << 20
+
+
+class Connection:
+    def __init__(self, endpoint: Endpoint, key: str | None) -> None:
+        self._endpoint = endpoint
+        self._key = key or "no-key"
+        http = openai.DefaultAsyncHttpxClient(
+            follow_redirects=False,
+            trust_env=endpoint.remote,  # A proxy would take a local server's requests off this machine.
+            event_hooks={"request": [self._own_headers]},
+        )
+        self._client = openai.AsyncOpenAI(
+            base_url=endpoint.server.base_url,
+            api_key=self._key,
+            max_retries=0,
+            timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
+            http_client=http,
+        )
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def events(self, path: str, body: object) -> list[Any]:
+        """The events of a streamed reply, or its one body where the server does not stream."""
+        seconds = self._endpoint.entry.timeout
+        try:
+            async with asyncio.timeout(seconds) as clock:
+                content = msgspec.json.encode(body)
+                response = await self._client.post(
+                    path, cast_to=httpx2.Response, content=content, stream=True
+                )
+                try:
+                    events = await _read(response, clock, seconds)
+                finally:
+                    await response.aclose()
+        except TimeoutError:
+            raise Failure(f"it sent nothing for {seconds:g} seconds") from None
+        except openai.APIStatusError as error:
+            raise refusal(
+                _decoded(error.response.content), error.status_code, error.response.headers
+            ) from None
+        except (openai.APIConnectionError, httpx2.HTTPError, OSError) as error:
+            cause = error.__cause__ or error
+            if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
+                raise Unreachable(str(cause) or "connecting timed out") from None
+            raise Failure(f"the connection broke: {cause or type(cause).__name__}") from None
+        if failure := next(filter(None, map(error_in, events)), None):
+            raise failure
+        return events
+
+    async def ask(self, url: str, body: object = None, seconds: float = 5) -> Any:
+        """The JSON at a URL that not every server has, or None."""
+        try:
+            async with asyncio.timeout(seconds):
+                if body is None:
+                    response = await self._client.get(url, cast_to=httpx2.Response)
+                else:
+                    response = await self._client.post(url, cast_to=httpx2.Response, body=body)
+        except (TimeoutError, openai.APIError):
+            return None
+        return _decoded(response.content)
+
+    async def _own_headers(self, request: httpx2.Request) -> None:
+        """The SDK adds OPENAI_ORG_ID, OPENAI_CUSTOM_HEADERS and more, whatever server it is talking to."""
+        if self._endpoint.server.key != "OPENAI_API_KEY":
+            for name in set(request.headers) - _PLAIN_HEADERS:
+                del request.headers[name]
+            request.headers["authorization"] = f"Bearer {self._key}"
+        request.headers["content-type"] = "application/json"
+
+
+async def _read(response: httpx2.Response, clock: asyncio.Timeout, seconds: float) -> list[Any]:
+    """Each event winds the clock up again. A comment that only keeps the line open does not."""
+    now = asyncio.get_running_loop().time
+    events: list[Any] = []
+    other: list[bytes] = []
+    rest, size = b"", 0
+    chunks = response.aiter_bytes()
+    async for chunk in chunks:
+        if (size := size + len(chunk)) > _MOST_BYTES:
+            raise Failure("its reply does not end", 400)
+        *lines, rest = (rest + chunk).split(b"\n")
+        for line in lines:
+            if not line.startswith(b"data:"):
+                other.append(line)
+            elif (data := line[5:].strip()) == b"[DONE]":
+                await _drain(chunks)
+                return [*events, {"done": True}]
+            elif data:
+                events.append(_decoded(data))
+                clock.reschedule(now() + seconds)
+    if rest.startswith(b"data:"):
+        return [*events, {"done": True} if b"[DONE]" in rest[:12] else _decoded(rest[5:])]
+    # llama.cpp once named its error events "error:", where others say "data:".
+    events += [{"error": _decoded(line[6:])} for line in other if line.startswith(b"error:")]
+    return events or [_decoded(b"\n".join([*other, rest])) or "its reply was empty"]
+
+
+async def _drain(chunks: Any) -> None:
+    """Read to the end, so that the connection can be used again, unless the server holds it open."""
+    try:
+        async with asyncio.timeout(0.5):
+            async for _ in chunks:
+                pass
+    except (TimeoutError, httpx2.HTTPError):
+        pass
+
+
+def _decoded(content: bytes) -> Any:
+    try:
+        return msgspec.json.decode(content)
+    except (ValueError, RecursionError):
+        return content.decode("utf-8", "replace").strip()
