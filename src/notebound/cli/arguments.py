@@ -5,6 +5,38 @@ from typing import Any
 
 from notebound.options import Options
 
+WORKSPACES = {
+    "none": "conversation and your own tools only",
+    "project": "the documents in this folder",
+    "browser": "the web, through a browser",
+}
+_FLAGS = {"ocr": "--no-ocr", "tools": "--tool", "allow_hosts": "--allow-host"}
+
+
+def add_agent_options(parser: argparse.ArgumentParser, *, follow_ups: bool = True) -> None:
+    """All that `run`, `chat` and `rpc` have in common. Without `follow_ups` their flags are not listed."""
+
+    def listed(text: str) -> str:
+        return text if follow_ups else argparse.SUPPRESS
+
+    group = parser.add_argument_group("session")
+    add = group.add_argument
+    add("--workspace", choices=WORKSPACES, help="where to work; project means --folder, or else this folder")
+    add("--output", metavar="DIR", help="keep the session in this folder")
+    add("--fresh", action="store_true", help="start again, even if a session could resume")
+    add = group.add_mutually_exclusive_group().add_argument if follow_ups else add
+    add("--continue", dest="latest", action="store_true", help=listed("go on with the session used last"))
+    add("--session", metavar="ID", help=listed("go on with this session, by id or folder"))
+    add_document_options(parser)
+    add_model_options(parser)
+    add_tool_options(parser)
+
+
+def add_session_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "session", metavar="SESSION", nargs="?", help="an id or a folder (default: the session used last)"
+    )
+
 
 def add_document_options(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
     group = parser.add_argument_group("documents")
@@ -54,3 +86,7 @@ def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """The options that the user gave, as keyword arguments for `Agent`."""
     values = {name: getattr(arguments, name, None) for name in Options.__struct_fields__}
     return {name: value for name, value in values.items() if value is not None}
+
+
+def flag_of(option: str) -> str:
+    return _FLAGS.get(option, f"--{option.replace('_', '-')}")

@@ -2,21 +2,25 @@
 
 import argparse
 import io
-import os
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 
 import notebound
 from notebound.cli import commands
 from notebound.cli.plain import printable
+from notebound.cli.streams import discard
 from notebound.errors import NoteboundError, UsageError
 
 
 def build_parser(only: str | None = None) -> argparse.ArgumentParser:
     """With `only`, no other command's module is imported."""
-    parser = argparse.ArgumentParser(prog="notebound", description=(notebound.__doc__ or "").split("\n")[0])
+    parser = argparse.ArgumentParser(
+        prog="notebound",
+        description=(notebound.__doc__ or "").split("\n")[0],
+        epilog="With no command, notebound opens the chat.",
+    )
     parser.add_argument("--version", action="version", version=f"notebound {notebound.__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
@@ -33,12 +37,24 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "chat")
+
+    def command() -> int:
+        arguments = build_parser(words[0]).parse_args(words)
+        status: int = arguments.command(arguments)
+        return status
+
+    return guarded(command)
+
+
+def guarded(command: Callable[[], int]) -> int:
+    """Runs a command. An error, Ctrl-C or a closed pipe gives a message and a status, not a traceback."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        arguments = build_parser(words[0] if words else None).parse_args(words)
-        status: int = arguments.command(arguments)
+        status = command()
         sys.stdout.flush()
     except NoteboundError as error:
         print(f"notebound: {printable(str(error))}", file=sys.stderr)
@@ -47,7 +63,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("\nInterrupted. Run the same command again to continue.", file=sys.stderr)
         return 130
     except BrokenPipeError:
-        # Python flushes stdout once more as it exits, which would print a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)
+        discard(sys.stderr)
         return 1
     return status

@@ -1,0 +1,39 @@
+"""Hold one new conversation over JSON lines, on stdin and stdout.
+
+The workspace is none unless --folder or --workspace is given.
+"""
+
+import argparse
+
+from notebound.cli.arguments import add_agent_options
+from notebound.errors import UsageError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_agent_options(parser, follow_ups=False)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    import asyncio
+    from pathlib import Path
+
+    from notebound.cli.opening import new_agent
+    from notebound.cli.rpc_server import Server
+    from notebound.cli.streams import reserved_stdin, reserved_stdout
+    from notebound.session.store import session_for
+
+    if arguments.latest or arguments.session is not None:
+        raise UsageError("rpc holds one new conversation. --continue and --session are for run and chat.")
+    if arguments.workspace is None and arguments.folder is None:
+        arguments.workspace = "none"
+    # The folder is chosen before the first prompt, so that `started` can name it.
+    session = Path(arguments.output or session_for("", None, fresh=True)).expanduser().resolve()
+    arguments.output = session
+    source = reserved_stdin()
+    with reserved_stdout() as stdout:
+        server = Server(new_agent(arguments, may_ask=False), stdout)
+        try:
+            asyncio.run(server.serve(source, str(session)))
+        except KeyboardInterrupt:
+            return 130
+    return 1 if server.client_gone else 0

@@ -1,0 +1,77 @@
+"""Looking into saved sessions, and deleting them. Nothing here calls a model."""
+
+import shutil
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from filelock import Timeout
+from msgspec import Struct
+
+from notebound.errors import StorageError
+from notebound.gate import Gate
+from notebound.notes import NotesFile
+from notebound.session import events as e
+from notebound.session.folder import JOURNAL, NOTES, OWN_FILES
+from notebound.session.follow import is_running, lock_of
+from notebound.session.journal import JournalReader
+from notebound.session.store import session_name
+
+
+class Summary(Struct, frozen=True):
+    id: str
+    status: str
+    """An answer's status, or else "running", "interrupted" or "damaged"."""
+    updated: datetime
+    turns: int
+    question: str
+    """The first."""
+
+
+def summarise(folder: Path) -> Summary:
+    questions, status = [], "interrupted"
+    try:
+        for record in JournalReader(folder / JOURNAL):
+            status = "waiting" if isinstance(record.data, e.Asked) else "interrupted"
+            if isinstance(record.data, e.TurnResult):
+                status = record.data.status
+            elif isinstance(record.data, e.Start | e.TurnStart):
+                questions.append(record.data.question)
+    except (StorageError, OSError):
+        status = "damaged"
+    updated = datetime.fromtimestamp(int((folder / JOURNAL).stat().st_mtime)).astimezone()
+    status = "running" if is_running(folder) else status
+    return Summary(session_name(folder), status, updated, len(questions), "".join(questions[:1]))
+
+
+def read_notes(folder: Path) -> str:
+    return NotesFile(folder / NOTES, Gate(write=[folder])).read().replace("\r\n", "\n")
+
+
+def delete(folder: Path) -> None:
+    """Removes the session's own files, and its folder if that leaves it empty."""
+    try:
+        _require_ours(folder)
+        with (lock := lock_of(folder, seconds=0.3)):
+            for path in (folder / name for name in OWN_FILES):
+                if path.is_dir() and not path.is_symlink():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink(missing_ok=True)
+    except Timeout:
+        raise StorageError(f"The session in {folder} is running. Stop it, then delete it.") from None
+    except OSError as error:
+        raise StorageError(f"Cannot delete the session in {folder}: {error.strerror or error}.") from error
+    with suppress(OSError):
+        Path(lock.lock_file).unlink(missing_ok=True)
+        folder.rmdir()
+
+
+def _require_ours(folder: Path) -> None:
+    """Another program may have a journal.jsonl too, and a notes.md beside it."""
+    if session_name(folder) == folder.name:
+        return
+    with suppress(StorageError):
+        if next(iter(JournalReader(folder / JOURNAL)), None):
+            return
+    raise StorageError(f"{folder / JOURNAL} does not begin like a notebound journal, so nothing was deleted.")
