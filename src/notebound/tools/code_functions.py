@@ -42,7 +42,7 @@ async def _all_names(call: Caller, arguments: Arguments) -> list[str]:
 
 
 async def _whole_text(call: Caller, arguments: Arguments) -> str:
-    pages = []
+    pages: list[str] = []
     while True:
         result = await call(arguments | {"key_sentence": False} if "key_sentence" in arguments else arguments)
         page = result.text.removeprefix(result.data["source"]).partition(":\n")[2]

@@ -1,0 +1,154 @@
+"""Python and Node tools under bubblewrap, on this machine's own interpreters.
+
+A tool sees the system's programs and libraries, read-only. Killing bwrap ends its process namespace, and
+with it all that the tool started.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from notebound.sandbox.limits import BUILD, PROCESSES, Limits, SandboxError
+from notebound.sandbox.manifest import IMAGES, Manifest
+from notebound.sandbox.process import run_process
+from notebound.sandbox.runtime import PROXY_VARIABLES, Builder, Invocation
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
+_NETWORK = (
+    "/etc/resolv.conf",
+    "/etc/hosts",
+    "/etc/nsswitch.conf",
+    "/etc/ssl/certs",
+    "/etc/ssl/cert.pem",
+    "/etc/ca-certificates",
+    "/etc/pki/tls/certs",
+    "/etc/pki/ca-trust",
+)
+_CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "PIP_CERT", "NODE_EXTRA_CA_CERTS")
+_CONFINED = ("--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent", "--new-session")
+
+
+class Bubblewrap(Builder):
+    name = "bubblewrap"
+
+    def __init__(self, manifest: Manifest) -> None:
+        """Raises `SandboxError` with the reason, if it cannot run this tool here."""
+        bwrap = shutil.which("bwrap")
+        if not bwrap:
+            raise SandboxError("it is not installed")
+        if manifest.language not in IMAGES:
+            raise SandboxError("it runs Python and Node tools only")
+        program = shutil.which("node") if manifest.language == "node" else _python()
+        if not program:
+            raise SandboxError("this tool needs node, which is not installed")
+        self._manifest = manifest
+        self._program = Path(program).resolve()
+        self._bwrap = [bwrap, *_CONFINED, *self._interpreter_mounts()]
+        self._probe()
+        self.identity = f"{self.name} {self._program} {self._program.stat().st_mtime_ns}"
+        self.caveats = ["bubblewrap limits the private memory of each process, not the total."]
+        if os.getuid() == 0:
+            self.caveats.append("Run by root, it cannot limit the number of processes.")
+        if manifest.base_image:
+            self.caveats.append(f"It uses this machine's {manifest.language}, not {manifest.base_image}.")
+
+    async def build(self, snapshot: Path) -> None:
+        await self.build_files(snapshot)
+        # Packages are mounted, not copied, at each call. A link here could lead anywhere on this machine.
+        packages = snapshot / "tool" / "node_modules"
+        if packages.is_dir() and not packages.is_symlink():
+            packages.rename(snapshot / "node_modules")
+
+    async def build_files(self, snapshot: Path) -> None:
+        (snapshot / "env").mkdir()
+        mounts = ["--bind", str(snapshot / "tool"), "/tool", "--bind", str(snapshot / "env"), "/env"]
+        build = self._manifest.entrypoint.build
+        invocation = Invocation(b"", BUILD, network=bool(build))
+        if self._manifest.language == "python":
+            venv = [str(self._program), "-Im", "venv", "/env", *([] if build else ["--without-pip"])]
+            await self._run(mounts, venv, invocation)
+        if build:
+            await self._run(mounts, ["sh", "-c", build], invocation)
+
+    async def run(self, snapshot: Path, invocation: Invocation) -> str:
+        mounts = [
+            "--ro-bind",
+            str(snapshot / "tool"),
+            "/snapshot",
+            "--ro-bind",
+            str(snapshot / "env"),
+            "/env",
+        ]
+        mounts += _scratch("/tool", invocation.limits)
+        mounts += ["--ro-bind-try", str(snapshot / "node_modules"), "/tool/node_modules"]
+        script = f"cp -PR /snapshot/. /tool || exit\n{self._manifest.entrypoint.run}"
+        return await self._run(mounts, ["sh", "-c", script], invocation)
+
+    async def _run(self, mounts: list[str], command: list[str], invocation: Invocation) -> str:
+        limits = invocation.limits
+        environment = {
+            "PATH": f"/env/bin:{self._program.parent}:/usr/local/bin:/usr/bin:/bin",
+            "HOME": "/tmp",
+            "LANG": "C.UTF-8",
+            **invocation.secrets,
+        }
+        options = [
+            "--proc",
+            "/proc",
+            "--dev",
+            "/dev",
+            *_scratch("/tmp", limits),
+            *_scratch("/dev/shm", limits),
+        ]
+        if invocation.network:
+            names = (*PROXY_VARIABLES, *_CERTIFICATE_VARIABLES)
+            environment |= {name: os.environ[name] for name in names if os.environ.get(name)}
+            certificates = [environment[name] for name in _CERTIFICATE_VARIABLES if name in environment]
+            options += ["--share-net", *_read_only(*_NETWORK, *certificates)]
+        options += [*mounts, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tool"]
+        # Node reserves more address space than any limit would allow, so it is data that is limited.
+        limited = ["/usr/bin/prlimit", f"--data={limits.memory}", f"--nproc={PROCESSES}", "--core=0"]
+        # The tool's own variables are set last: LD_PRELOAD, for one, must not reach bwrap or prlimit.
+        variables = ["/usr/bin/env", *(f"{name}={value}" for name, value in invocation.variables.items())]
+        whole = [*self._bwrap, *options, "--", *limited, *variables, *command]
+        return await run_process(whole, limits, invocation.stdin, environment)
+
+    def _interpreter_mounts(self) -> list[str]:
+        """Of an interpreter outside /usr, only its own folders: its prefix may be the user's home."""
+        prefix = self._program.parent.parent
+        own = [] if prefix.is_relative_to("/usr") else [self._program]
+        if own and self._program.parent.name == "bin":
+            own = [prefix / name for name in ("bin", "lib", "lib64", "include")]
+        return _read_only(*_SYSTEM, *map(str, own))
+
+    def _probe(self) -> None:
+        # With user namespaces of its own, a tool could mount a tmpfs of any size. The option is new in 0.8.
+        for options in (["--disable-userns"], []):
+            trial = [
+                *self._bwrap,
+                *options,
+                *_scratch("/tmp", Limits()),
+                "--",
+                "/usr/bin/prlimit",
+                "--version",
+            ]
+            tried = subprocess.run(trial, stdin=subprocess.DEVNULL, capture_output=True, env={})
+            if tried.returncode == 0:
+                self._bwrap += options
+                return
+        raise SandboxError(f"it does not work here ({tried.stderr.decode(errors='replace').strip()})")
+
+
+def _python() -> str:
+    return str(Path(sys.executable).resolve())
+
+
+def _read_only(*paths: str) -> list[str]:
+    return [word for path in dict.fromkeys(paths) for word in ("--ro-bind-try", path, path)]
+
+
+def _scratch(path: str, limits: Limits) -> list[str]:
+    """A tmpfs is memory too, so it has a size."""
+    return ["--size", str(limits.memory), "--tmpfs", path]
