@@ -33,6 +33,8 @@ _ARGUMENTS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--disable-background-networking",
     "--no-proxy-server",
+    # Autofill would describe each page's forms to Google, through the page's own proxy.
+    "--autofill-server-url=data:,",
     # UDP would go round the proxy.
     "--disable-quic",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",

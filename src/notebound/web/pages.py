@@ -74,7 +74,9 @@ def _file_name(url: Url, headers: Message) -> str:
     if media_type in _ENDINGS:
         return f"page.{_ENDINGS[media_type]}"
     name = headers.get_filename() or PurePosixPath(url.target.partition("?")[0]).name
-    return "page.txt" if media_type == "text/plain" and "." not in name else name
+    if media_type == "text/plain":
+        return name if "." in name else "page.txt"
+    return "page" if formats.is_plain(name) else name
 
 
 def _media_type(content_type: str) -> str:
