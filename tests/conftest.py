@@ -1,5 +1,8 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
+from support.sessions import harbour
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -13,6 +16,17 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("NOTEBOUND_HOME", str(folder))
     monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(folder / "tiktoken"))
-    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "HF_TOKEN", "HARNESS_MODEL", "NOTEBOUND_MODEL"):
+    keys = [name for name in os.environ if name.endswith("_API_KEY")]
+    for name in (*keys, "OPENAI_BASE_URL", "HF_TOKEN", "HF_ENDPOINT", "HARNESS_MODEL", "NOTEBOUND_MODEL"):
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture
+def docs(tmp_path):
+    return harbour(tmp_path / "docs")
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"

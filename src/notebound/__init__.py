@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from notebound.models.protocol import Model
     from notebound.models.scripted import ScriptedModel, call
     from notebound.session.events import Decision, ModelReply, Record
+    from notebound.session.follow import follow
     from notebound.session.values import Answer, Citation, Request
+    from notebound.tools.declared import tool
     from notebound.tools.run_context import RunContext
     from notebound.tools.tool import PauseForInput, ToolFailure
 
@@ -37,7 +39,9 @@ __all__ = [
     "ToolFailure",
     "UsageError",
     "call",
+    "follow",
     "research",
+    "tool",
 ]
 
 _HOMES = {
@@ -48,6 +52,8 @@ _HOMES = {
     "models.protocol": ("Model",),
     "models.scripted": ("ScriptedModel", "call"),
     "session.events": ("Decision", "ModelReply", "Record"),
+    "session.follow": ("follow",),
+    "tools.declared": ("tool",),
     "session.values": ("Answer", "Citation", "Request"),
     "tools.run_context": ("RunContext",),
     "tools.tool": ("PauseForInput", "ToolFailure"),

@@ -15,6 +15,7 @@ from notebound.context.window import Window
 from notebound.models.protocol import Model, Overflow
 from notebound.prompts import prompt
 from notebound.session.events import Event, Finish, ModelReply, Reminder, Stopped
+from notebound.session.masking import masked
 from notebound.session.repeats import STOP_AT, WARN_AT
 from notebound.session.state import State
 from notebound.session.values import Draft
@@ -56,6 +57,7 @@ class Loop:
 
     def _stamped(self, reply: ModelReply, context: Context) -> ModelReply:
         """The reply with our own call ids, and with our count where the server reported no usage."""
+        reply = masked(reply, ())  # Broken Unicode cannot be counted.
         usage = replace(reply.usage, steps=1)
         if context.instructions and not usage.input_tokens:
             written = reply_tokens(reply, self.window.frame.count)
@@ -68,6 +70,7 @@ class Loop:
             model=reply.model or self.model.name,
             step=self.state.steps + 1,
             context_tokens=context.tokens,
+            token_limit=context.limit,
             estimate=context.estimate,
         )
 

@@ -18,16 +18,18 @@ from notebound.options import ADJUSTABLE, Options
 from notebound.parts import Parts
 from notebound.session import store
 from notebound.session.events import Decision, Record, UserMessage
-from notebound.session.folder import Session
+from notebound.session.folder import ListenerFailed, Session
 from notebound.session.turns import attachments, begin_turn, naming
 from notebound.session.values import Answer, Remember
 from notebound.settings import Secrets
 from notebound.sources import open_library
 from notebound.threads import run_sync
+from notebound.tools.code import RUN_CODE
 from notebound.tools.core import CORE
 from notebound.tools.declare import as_tools, saved_name
 from notebound.tools.menu import Menu
 from notebound.tools.requests import Ask, decline, record_decision
+from notebound.tools.run_context import Resources
 from notebound.tools.switched import switched_on
 from notebound.tools.tool import Tool, Toolset
 
@@ -78,6 +80,7 @@ class Agent:
         named = model if isinstance(model, str) else model.name
         self.options = Options().updated(folder=folder, model=named, **options)
         self.model = load_model(self.options) if isinstance(model, str) else model
+        self._model_named, self._model_effort = isinstance(model, str), self.options.effort
         self.ask = ask
         self.name = name
         self.description = description
@@ -88,6 +91,8 @@ class Agent:
         """Called with the files read so far and in all, while the index is brought up to date."""
         self.session: Path | None = None
         """The session's folder, once there is one."""
+        self.parent: Resources | None = None
+        """The launch that started this agent, if one did. Its question is then a model's, not the user's."""
         self.resume_command: str | None = None
         """What a partial answer tells the user to run. By default, `notebound run --session ID`."""
         self._output = Path(output).expanduser().resolve() if output else None
@@ -99,6 +104,8 @@ class Agent:
         menu = CORE if self.parts.menu is None else self.parts.menu
         self.tools: list[Tool | Toolset] = [tool for item in menu for tool in as_tools(item, self.options)]
         self.tools += switched_on(self.options)
+        if self.options.code:
+            self.tools.append(RUN_CODE)
         for tool in [tools] if isinstance(tools, str | Path) else tools:
             self.add_tool(tool)
 
@@ -112,8 +119,7 @@ class Agent:
         folder = store.find_session(session)
         saved = asdict(replace(store.read_state(folder).options, max_steps=None))
         changes = {key: value for key, value in changes.items() if value is not None}
-        if fixed := sorted(changes.keys() & saved.keys() - {*ADJUSTABLE, "model", "tools"}):
-            raise UsageError(f"A session keeps its {', '.join(fixed)}. Start a new one to change that.")
+        _refuse_fixed(changes.keys() & saved.keys() - {"model", "tools"})
         tools = [*saved["tools"], *changes.get("tools", ())]
         arguments: dict[str, Any] = {**saved, **changes, "tools": tools}
         agent = cls(**arguments)
@@ -131,25 +137,31 @@ class Agent:
             raise UsageError("The question is empty. Say what you want to know.")
         attached = attachments(files)
         folder = self._choose_folder(question, fresh)
+        if self._model_effort != self.options.effort and self._model_named:
+            self.model, self._model_effort = load_model(self.options), self.options.effort
         self._running = True
         try:
             with self._session_in(folder, fresh=fresh) as session:
                 following = self.session == folder and not fresh
-                done = begin_turn(session, question, attached, self.options, follow_up=following)
                 self.session, self._open = folder, session
+                done = begin_turn(session, question, attached, self.options, follow_up=following)
                 return done or await Launch(self, session, self._library(folder)).run()
+        except ListenerFailed as failure:
+            raise failure.error from None
         except (StorageError, Denied) as error:
             return Answer("error", str(error), session=str(folder))
         finally:
             self._open, self._running = None, False
             self.controls.release()
 
-    async def events(self, question: str | None = None, *, files: Paths = ()) -> AsyncIterator[Record]:
-        """Run, and yield each journal record as it is written. The last is the `turn_result`."""
+    async def events(
+        self, question: str | None = None, *, files: Paths = (), fresh: bool = False
+    ) -> AsyncIterator[Record]:
+        """Run, and yield each journal record as it is written. A launch's last is its `turn_result`."""
         loop = asyncio.get_running_loop()
         queue: asyncio.Queue[Record | None] = asyncio.Queue()
         unsubscribe = self.subscribe(lambda record: loop.call_soon_threadsafe(queue.put_nowait, record))
-        running = asyncio.ensure_future(self.arun(question, files=files))
+        running = asyncio.ensure_future(self.arun(question, files=files, fresh=fresh))
         running.add_done_callback(lambda _: queue.put_nowait(None))
         last = None
         try:
@@ -176,11 +188,16 @@ class Agent:
         name = saved_name(tool)
         if name in self.options.tools:
             return
-        added = as_tools(tool, self.options)
+        added = as_tools(name or tool, self.options)
         Menu(item for item in (*self.tools, *added) if isinstance(item, Tool))  # Refuses a clash of names.
         self.tools += added
         if name:
             self.options = self.options.updated(tools=[*self.options.tools, name])
+
+    def adjust(self, **changes: Any) -> None:
+        """Give the token limit, the caps or `effort` anew. They hold from the next launch."""
+        _refuse_fixed(changes.keys())
+        self.options = self.options.updated(**changes)
 
     def send(self, text: str, *, files: Paths = ()) -> None:
         """Steer the turn under way. The model sees the message at its next step."""
@@ -223,9 +240,9 @@ class Agent:
 
     def _choose_folder(self, question: str | None, fresh: bool) -> Path:
         if question is None:
-            if fresh or not (self.session or self._output):
-                raise UsageError("There is no session to resume. Give a question.")
-            return self.session or store.find_session(self._output or "")
+            if fresh or not self.session:
+                raise UsageError("There is no session to resume. Give a question, or open a session.")
+            return self.session
         if self.session and not fresh:
             return self.session
         return self._output or store.session_for(question, self.options.folder, fresh=fresh)
@@ -248,3 +265,8 @@ class Agent:
             raise UsageError(
                 "The session cannot be written among the documents. Give --output its own folder."
             )
+
+
+def _refuse_fixed(names: Iterable[str]) -> None:
+    if fixed := sorted(set(names) - set(ADJUSTABLE)):
+        raise UsageError(f"A session keeps its {', '.join(fixed)}. Start a new one to change that.")

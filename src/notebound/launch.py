@@ -16,6 +16,7 @@ from notebound.context.encodings import ESTIMATE, choose_counter
 from notebound.context.window import Window
 from notebound.errors import NoteboundError, StorageError, UsageError
 from notebound.library import Library
+from notebound.models.code import CodeModel
 from notebound.models.protocol import Traits
 from notebound.notes import Notebook
 from notebound.prompts import prompt
@@ -26,6 +27,7 @@ from notebound.session.values import Answer, SkippedFile
 from notebound.settings import Settings
 from notebound.sources import Sources
 from notebound.threads import in_thread
+from notebound.tools.code import code_instructions
 from notebound.tools.dispatch import Dispatcher
 from notebound.tools.requests import Waiting
 from notebound.tools.run_context import Resources
@@ -100,8 +102,9 @@ class Launch:
         agent, session = self._agent, self._session
         await self._index()
         self._notebook.mark_stale(self._sources.digest)
-        stack.push_async_callback(agent.model.close)
-        traits = await agent.model.open(self._notify)
+        model = CodeModel(agent.model) if self._state.options.code else agent.model
+        stack.push_async_callback(model.close)
+        traits = await model.open(self._notify)
         counter = await in_thread(lambda: choose_counter(may_download=traits.remote))
         budget = agent.parts.budget or Budget(self._state.options, traits)
         resources = Resources(
@@ -131,7 +134,7 @@ class Launch:
 
         await configure()
         run_calls, review = dispatcher.run_open_calls, self._reviewer.review
-        return Loop(self._state, agent.model, self._window, budget, run_calls, catch_up, review)
+        return Loop(self._state, model, self._window, budget, run_calls, catch_up, review)
 
     def _configure(self, traits: Traits, counter: str, tools: list[Tool]) -> None:
         state = self._state
@@ -140,13 +143,15 @@ class Launch:
         if window and limit > window:
             self._notify(f"The token limit is lowered from {limit} to the model's window of {window}.")
             limit = window
-        researching = state.has_documents or state.options.web or state.options.browser
-        instructions = [prompt("research" if researching else "conversation"), traits.instructions]
+        instructions = [prompt("research" if state.researching else "conversation"), traits.instructions]
+        specs = tuple(tool.spec for tool in tools if tool.offered)
+        if state.options.code:
+            instructions, specs = [*instructions, code_instructions(specs)], ()
         configured = e.Configured(
             token_limit=limit,
             reply_tokens=min(limit // 8, 8192),
             instructions="\n".join(filter(None, instructions)) if traits.prompted else "",
-            tools=tuple(tool.spec for tool in tools if tool.offered),
+            tools=specs,
             prompted=traits.prompted,
             counter=counter,
         )

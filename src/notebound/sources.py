@@ -4,12 +4,13 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from notebound.gate import Denied, Gate
+from notebound.gate.network import Url
 from notebound.library import Library
 from notebound.library.document import Document, Unreadable
 from notebound.options import Options
@@ -26,6 +27,8 @@ class Snapshot(msgspec.Struct, frozen=True):
     url: str
     fetched: str
     document: Document
+    links: dict[str, str] = {}
+    """Each URL that the page links to, with the link's text."""
 
 
 class Sources:
@@ -50,7 +53,7 @@ class Sources:
             snapshot = self.snapshot(name)
             if snapshot is None:
                 raise Unreadable(f"{name} has not been fetched")
-            return name, snapshot.document
+            return snapshot.url, snapshot.document
         source = name if name in self._attached else self.relative(name)
         return source, self._library.document(source)
 
@@ -97,8 +100,7 @@ class Sources:
         raise Unreadable(f"{path} is not in the documents' folder")
 
     def snapshot(self, url: str) -> Snapshot | None:
-        path = self._session / _snapshot_name(url)
-        return msgspec.json.decode(path.read_bytes(), type=Snapshot) if path.is_file() else None
+        return _load_snapshot(self._session, url)
 
 
 def open_library(options: Options, session: Path) -> Library:
@@ -107,11 +109,13 @@ def open_library(options: Options, session: Path) -> Library:
     return Library(folder, include=options.include, exclude=options.exclude, ocr=options.ocr, ignore=inside)
 
 
-def keep_snapshot(session: Session, url: str, document: Document) -> Snapshot:
-    now = datetime.now(UTC).isoformat(timespec="seconds")
-    snapshot = session.without_secrets(Snapshot(url, now, document))
-    session.write(_snapshot_name(url), msgspec.json.encode(snapshot))
-    return snapshot
+def keep_snapshot(session: Session, snapshot: Snapshot, *aliases: str) -> Snapshot:
+    """The first snapshot of a URL stays, since notes may quote it. `aliases` redirected to it."""
+    kept = _load_snapshot(session.folder, snapshot.url) or session.without_secrets(snapshot)
+    for url in (snapshot.url, *aliases):
+        if not (session.folder / _snapshot_name(url)).is_file():
+            session.write(_snapshot_name(url), msgspec.json.encode(kept))
+    return kept
 
 
 def is_url(name: str) -> bool:
@@ -122,7 +126,14 @@ def digest(document: Document) -> str:
     return _hash(document.text)
 
 
+def _load_snapshot(session: Path, url: str) -> Snapshot | None:
+    path = session / _snapshot_name(url)
+    return msgspec.json.decode(path.read_bytes(), type=Snapshot) if path.is_file() else None
+
+
 def _snapshot_name(url: str) -> str:
+    with suppress(Denied):
+        url = str(Url.parse(url))
     return f".snapshots/{_hash(url)}.json"
 
 

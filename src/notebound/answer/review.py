@@ -10,7 +10,7 @@ from notebound.sources import Sources
 
 REPAIRS = 2
 CHECKED = "Code found each quote in its source. It did not check that a quote supports a claim."
-NO_SOURCES = "This answer has no sources: nothing in it was checked against the documents."
+NO_SOURCES = "This answer has no sources: nothing in it was checked."
 
 
 class Reviewer:
@@ -43,7 +43,7 @@ class Reviewer:
 
     @property
     def _needs_sources(self) -> bool:
-        return self._state.has_documents
+        return self._state.researching
 
     def _problems(self, draft: Draft, *, first_try: bool) -> list[str]:
         if not draft.text.strip() and draft.found:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from heapq import nlargest
+from itertools import islice
 
 from msgspec import Struct
 
@@ -17,6 +18,8 @@ from notebound.library.sentences import split_sentences
 from notebound.library.typography import find_however_set
 from notebound.library.words import UNSPACED, split_words
 
+_MOST_MATCHES = 10_000
+"""Bounds the work on text such as one letter a million times, where a quote fits at every offset."""
 _PASSAGES_COMPARED = 5
 _LONGEST_RUN_OF_SENTENCES = 8
 _SHARE_OF_WORDS_FOR_NEAREST = 0.4
@@ -43,7 +46,7 @@ def locate(document: Document, quote: str, near: int | None = None) -> Span:
     best: tuple[int, Span] | None = None
     for matches in _searches(document, quote) if quote else ():
         line, counted = 1, 0
-        for start, end in matches:
+        for start, end in islice(matches, _MOST_MATCHES):
             if _is_inside_a_word(text, start) or _is_inside_a_word(text, end):
                 continue
             line, counted = line + text.count("\n", counted, start), start

@@ -89,6 +89,7 @@ class ModelReply(Struct, frozen=True, omit_defaults=True):
     step: int = 0
     context_tokens: int = 0
     """The size of the request, with the room for this reply."""
+    token_limit: int = 0
     estimate: int = 0
     """Our count of the request alone, to compare with `usage`."""
 

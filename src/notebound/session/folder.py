@@ -1,6 +1,7 @@
 """An open session: its folder, held by one process, with the journal and the state kept in step."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -20,6 +21,7 @@ from notebound.settings import Secrets
 T = TypeVar("T")
 JOURNAL = "journal.jsonl"
 NOTES = "notes.md"
+LOCK = ".lock"
 CHILDREN = ".agents"
 OWN_FILES = (NOTES, "answer.txt", "answer.json", ".snapshots", CHILDREN, ".code", JOURNAL)
 """The journal is last: while it is in place, a move that was cut short is taken up again."""
@@ -27,6 +29,13 @@ OWN_FILES = (NOTES, "answer.txt", "answer.json", ".snapshots", CHILDREN, ".code"
 
 class SessionBusy(StorageError):
     pass
+
+
+class ListenerFailed(BaseException):
+    """Carries a listener's exception out of the run, past whatever would take it for a tool's."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
 
 
 class Session:
@@ -39,9 +48,11 @@ class Session:
         self.listeners: list[Callable[[Record], None]] = []
         self.state = State()
         self._fresh = fresh
+        self._untold: deque[Record] = deque()
         self._writer: JournalWriter | None = None
         self._recording = threading.RLock()
-        self._lock = FileLock(gate.check_write(folder / ".lock"), timeout=0, thread_local=False)
+        # Whoever only looks whether a session runs holds its lock for an instant.
+        self._lock = FileLock(gate.check_write(folder / LOCK), timeout=0.3, thread_local=False)
 
     def __enter__(self) -> "Session":
         with self.storing():
@@ -75,9 +86,22 @@ class Session:
                 if durable:
                     self._writer.sync()
             self.state.apply(record.data)
-            for listener in tuple(self.listeners):
-                listener(record)
+            self._untold.append(record)
+            if len(self._untold) == 1:
+                self._tell()
         return record
+
+    def _tell(self) -> None:
+        """A listener may itself record an event, which the others must hear of after this one."""
+        try:
+            while self._untold:
+                for listener in tuple(self.listeners):
+                    listener(self._untold[0])
+                self._untold.popleft()
+        except Exception as error:
+            raise ListenerFailed(error) from error
+        finally:
+            self._untold.clear()
 
     def without_secrets(self, value: T) -> T:
         return masked(value, self.secrets.known)

@@ -93,6 +93,11 @@ class State:
     def has_documents(self) -> bool:
         return bool(self.options.folder or self.attached)
 
+    @property
+    def researching(self) -> bool:
+        """Whether there are sources, so that an answer must cite them."""
+        return self.has_documents or self.options.web or self.options.browser
+
     def apply(self, event: e.Event) -> None:  # noqa: C901 - one flat case for each event
         turn = self.turn
         match event:

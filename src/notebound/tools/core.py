@@ -1,20 +1,55 @@
-"""The tools that every agent has. Their docstrings are short because every request carries them."""
+"""The tools that every agent has. Their docstrings are short because every request carries them.
 
-from functools import partial
+Their few plain parameters are checked with msgspec, so that a run with no tools of the user's own does
+not wait for pydantic to load.
+"""
 
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from notebound.threads import in_thread
 from notebound.tools import files, notes
 from notebound.tools import search as searching
-from notebound.tools.functions import function_tool
+from notebound.tools.run_context import RunContext
+from notebound.tools.tool import Arguments, Tool, ToolFailure
 
-_core = partial(function_tool, quotable=False)
-# The library limits the time that one file may take. A whole folder may honestly take long.
-_reading = partial(_core, read_only=True, timeout=None)
 
-list_files = _reading(files.list_files, aliases=("list_dir",))
-search = _reading(searching.search)
-read_file = _reading(files.read_file, aliases=("read_note",))
-add_note = _core(notes.add_note, repeatable=True, timeout=None)
-recall = _reading(notes.recall)
+def _core(function: Callable[..., Any], **traits: Any) -> Tool:
+    """The function takes the run context first. It has no time limit: the library has its own."""
+    name = function.__name__
+    parameters = list(inspect.signature(function).parameters.values())[1:]
+    required = [p.name for p in parameters if p.default is p.empty]
+    fields = [
+        (p.name, p.annotation, msgspec.NODEFAULT if p.name in required else p.default) for p in parameters
+    ]
+    shape = msgspec.defstruct(name, fields, forbid_unknown_fields=True)
+    properties = {p.name: msgspec.json.schema(p.annotation) for p in parameters}
+    schema = {"type": "object", "properties": properties} | ({"required": required} if required else {})
+
+    def validate(arguments: Arguments) -> Arguments:
+        given = {key: value for key, value in arguments.items() if value is not None}
+        try:
+            return msgspec.structs.asdict(msgspec.convert(given, shape, strict=False))
+        except msgspec.ValidationError as error:
+            raise ToolFailure(f"Wrong arguments for {name}({', '.join(properties)}). {error}.") from error
+
+    async def run(arguments: Arguments, run_context: RunContext) -> object:
+        if inspect.iscoroutinefunction(function):
+            return await function(run_context, **arguments)
+        return await in_thread(lambda: function(run_context, **arguments))
+
+    description = inspect.getdoc(function) or ""
+    return Tool(name, description, schema, run, validate, timeout=None, quotable=False, **traits)
+
+
+list_files = _core(files.list_files, read_only=True, aliases=("list_dir",))
+search = _core(searching.search, read_only=True)
+read_file = _core(files.read_file, read_only=True, aliases=("read_note",))
+add_note = _core(notes.add_note, repeatable=True)
+recall = _core(notes.recall, read_only=True)
 write_summary = _core(notes.write_summary, repeatable=True)
 
 CORE = (list_files, search, read_file, add_note, recall, write_summary)

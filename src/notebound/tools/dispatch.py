@@ -136,4 +136,5 @@ def _result(call: Call, tool: Tool, value: object) -> ToolOk:
     output = as_output(value)
     data = msgspec.to_builtins(output.data)
     text = limited(output.text)
-    return ToolOk(call.id, call.name, text, data, output.read, output.leads, output.draft, tool.quotable)
+    quotable = tool.quotable and output.quotable
+    return ToolOk(call.id, call.name, text, data, output.read, output.leads, output.draft, quotable)

@@ -96,6 +96,7 @@ class _Child:
         agent.options = replace(parent.agent.options, agents=False, max_seconds=None)
         agent.tools = [tool for tool in self._context.dispatcher.menu if tool is not delegate]
         agent.tool_state = parent.agent.tool_state
+        agent.parent = parent
         agent.controls.parent = parent.agent.controls
         agent.subscribe(self._relay)
         return agent
@@ -123,7 +124,7 @@ class _Child:
                 continue
             source = note.source
             if snapshot := theirs.snapshot(source):
-                keep_snapshot(session, snapshot.url, snapshot.document)
+                keep_snapshot(session, snapshot)
             elif "#" in source and self._parent.sources.current(inner := f"{self.name}/{source}"):
                 source = inner
             adopted[note.id] = self._parent.notebook.add(replace(note, source=source))

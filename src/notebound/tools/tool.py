@@ -38,6 +38,8 @@ class Output:
     leads: tuple[str, ...] = ()
     """The sources that it only names."""
     draft: Draft | None = None
+    quotable: bool = True
+    """False where this one result only echoes what the model gave."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,10 @@ class Tool:
 
 @runtime_checkable
 class Toolset(Protocol):
-    """Tools that are known only once something is started, such as an MCP server."""
+    """Tools that are known only once something is started, such as an MCP server.
+
+    One that needs secrets in order to start has a `name` and `secrets`, like a tool.
+    """
 
     def open_tools(self) -> AbstractAsyncContextManager[list[Tool]]:
         """Entered at the start of each launch, and left at its end."""

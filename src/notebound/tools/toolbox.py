@@ -26,22 +26,21 @@ class Toolbox:
         if self._opened == len(self._given) and documents == self._documents:
             return None
         for item in self._given[self._opened :]:
+            await self._require_secrets(getattr(item, "name", ""), getattr(item, "secrets", ()))
             tools = [item] if isinstance(item, Tool) else await stack.enter_async_context(item.open_tools())
             for tool in tools:
-                await self._require_secrets(tool)
+                await self._require_secrets(tool.name, tool.secrets)
             self._tools += tools
             self._opened += 1
         self._documents = documents
         return Menu(tool for tool in self._tools if documents or tool not in NEED_DOCUMENTS)
 
-    async def _require_secrets(self, tool: Tool) -> None:
-        for name in tool.secrets:
+    async def _require_secrets(self, tool: str, names: tuple[str, ...]) -> None:
+        for name in names:
             if self._session.secrets.get(name):
                 continue
-            what = f"The tool {tool.name} needs the secret {name}."
-            decision = await put(
-                self._ask, Request(f"secret-{name}", "", tool.name, "secret", what, {name: name})
-            )
+            what = f"The tool {tool} needs the secret {name}."
+            decision = await put(self._ask, Request(f"secret-{name}", "", tool, "secret", what, {name: name}))
             if not (decision and decision.approved and decision.values.get(name)):
                 raise UsageError(f"{what} Put it in the environment, or run `notebound set --secret {name}`.")
             self._session.secrets.set(name, decision.values[name])

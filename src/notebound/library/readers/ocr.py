@@ -28,7 +28,7 @@ def recognise(key: str, render: Callable[[], bytes], seconds: float = SECONDS_A_
         return cached.read_bytes().decode()
     text = _run_tesseract(render(), language, seconds)
     with contextlib.suppress(OSError):
-        cached.parent.mkdir(parents=True, exist_ok=True)
+        cached.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = cached.with_suffix(f".{os.getpid()}")
         draft.write_bytes(text.encode())
         draft.replace(cached)

@@ -1,0 +1,103 @@
+import json
+
+import pytest
+from support.sessions import FACTS, events
+
+from notebound import ScriptedModel, call, research
+from notebound.answer.citations import cited_ids
+from notebound.answer.figures import missing_figures
+
+NOTE = call("add_note", text="Crane capacity", source="file_1.txt", quote=FACTS[0])
+
+
+def answered(docs, out, *drafts):
+    model = ScriptedModel([NOTE, *drafts])
+    return research("What can the crane lift?", docs, out, model), model
+
+
+def test_each_claim_names_its_file_and_line_and_the_quote_is_listed(docs, out):
+    answer, _ = answered(docs, out, "It lifts 62 tonnes [n1].")
+
+    line = answer.citations[0].line
+    assert f"It lifts 62 tonnes (file_1.txt, line {line}) [n1]." in answer.text
+    assert f'[n1] file_1.txt, line {line}: "{FACTS[0]}"' in answer.text
+    assert (out / "answer.txt").read_text() == answer.text + "\n"
+    stored = json.loads((out / "answer.json").read_text())
+    assert (stored["status"], stored["text"]) == ("answered", answer.text)
+    assert stored["citations"][0].items() >= {"source": "file_1.txt", "quote": FACTS[0], "page": None}.items()
+
+
+def test_a_citation_that_does_not_resolve_goes_back_for_repair(docs, out):
+    answer, model = answered(docs, out, "It is strong [n7].", "It is strong [n1].")
+
+    assert "n7: there is no such note" in model.contexts[-1].recent[-1].text
+    assert (answer.status, answer.unverified) == ("answered", [])
+
+
+@pytest.mark.parametrize("invented", ["[n7]", "https://example.org/cranes", "[2]", "[audit.pdf, p. 4]"])
+def test_what_is_not_repaired_is_marked_and_kept(docs, out, invented):
+    answer, _ = answered(docs, out, *[f"It is strong [n1]. It is new {invented}."] * 3)
+
+    assert answer.status == "answered"
+    assert "unverified" in answer.text.split("It is new")[1].split("\n")[0]
+    assert [citation.source for citation in answer.citations] == ["file_1.txt"]
+
+
+@pytest.mark.parametrize("draft", ["I'll search now.", "See [n9].", "See https://example.org/a.", ""])
+def test_an_answer_with_no_source_is_corrected_twice_and_is_then_not_found(docs, out, draft):
+    answer, model = answered(docs, out, draft, draft, draft)
+
+    assert len(model.contexts) == 4
+    assert (answer.status, answer.citations) == ("not_found", [])
+    assert "no sources" in answer.text
+
+
+def test_with_no_documents_a_plain_reply_is_the_answer(out):
+    answer = research("Say hello.", None, out, ScriptedModel(["Hello [1], see https://example.org."]))
+
+    assert answer.status == "answered"
+    assert answer.text.startswith("Hello [1]")
+
+
+def test_a_figure_that_the_quotes_do_not_hold_is_queried_once_and_then_flagged(docs, out):
+    answer, _ = answered(docs, out, *["Two such cranes lift 124 tonnes [n1]."] * 2)
+
+    assert len(events(out, "reminder")) == 1
+    assert answer.status == "answered"
+    assert "[unverified: 124]" in answer.text
+
+
+def test_a_quote_is_checked_again_when_its_source_changes_before_the_answer(docs, out):
+    def rewrite(text):
+        def then_answer(context):
+            (docs / "file_1.txt").write_text(text)
+            return "It is strong [n1]."
+
+        return then_answer
+
+    changed, _ = answered(docs, out, *[rewrite("The crane was sold.")] * 3)
+    (docs / "file_1.txt").write_text(FACTS[0])
+    moved, _ = answered(docs, out, rewrite("\n" * 40 + FACTS[0]))
+
+    assert changed.citations == []
+    assert "stale" in changed.text
+    assert moved.citations[0].line == 41
+
+
+def test_citations_may_be_grouped():
+    assert cited_ids("a [n1, n4] b [n6-n8] c[n]") == ["n1", "n4", "n6", "n7", "n8"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence", "missing"),
+    [
+        ("It cost 1500.", "a price of 1,500.00", []),
+        ("It cost 1,500.5", "Preis 1.500,50 €", []),
+        ("3 hives", "Three hives", []),
+        ("2. It rose 5%.", "It rose 15%.", ["5"]),
+        ("In 2019 and 2021", "in 2019", ["2021"]),
+        ("It holds 10", "It holds 100", ["10"]),
+    ],
+)
+def test_figures_are_compared_by_value(claim, evidence, missing):
+    assert missing_figures(claim, evidence) == missing

@@ -1,0 +1,75 @@
+import pytest
+from support.sessions import events
+
+from notebound import ScriptedModel, call, research
+from notebound.gate import Denied, Gate
+
+
+@pytest.fixture
+def outside(tmp_path, docs):
+    path = tmp_path / "docs-private" / "pay.txt"
+    path.parent.mkdir()
+    path.write_text("Salaries are confidential.")
+    (docs / "link.txt").symlink_to(path)
+    (docs / "door").symlink_to(path.parent)
+    return path
+
+
+@pytest.mark.parametrize("path", ["../docs-private/pay.txt", "{outside}", "link.txt", "door/pay.txt", "a\0b"])
+def test_a_path_that_leads_outside_is_blocked_and_the_model_reads_why(docs, out, outside, path):
+    path = path.format(outside=outside)
+    attempts = [call("read_file", path=path), call("add_note", text="x", source=path, quote="Salaries")]
+    model = ScriptedModel([attempts, call("write_summary", text="No.", found=False)])
+
+    research("Look.", docs, out, model)
+
+    assert len(events(out, "blocked")) == 2
+    assert "Blocked" in str(model.contexts[-1])
+    assert b"confidential" not in (out / "journal.jsonl").read_bytes()
+
+
+def test_a_roundabout_path_inside_the_folder_is_cited_by_its_plain_name(docs, out):
+    script = [
+        [call("read_file", path="../docs/file_1.txt"), call("read_file", path=str(docs / "file_2.txt"))]
+    ]
+
+    research("Look.", docs, out, ScriptedModel(script), max_steps=1)
+
+    assert sorted(result["read"] for result in events(out, "tool_ok")) == [["file_1.txt"], ["file_2.txt"]]
+
+
+@pytest.mark.parametrize("name", ["notes.md", "answer.txt", "journal.jsonl"])
+def test_a_session_file_that_links_elsewhere_is_not_written_through(docs, out, outside, name):
+    out.mkdir()
+    (out / name).symlink_to(outside)
+
+    answer = research("Survey.", docs, out, "mock")
+
+    assert answer.status == "error"
+    assert outside.read_text() == "Salaries are confidential."
+
+
+def test_documents_inside_a_writable_folder_stay_read_only(tmp_path, docs):
+    gate = Gate(read=[docs], write=[tmp_path])
+
+    assert gate.check_write(tmp_path / "a.txt") == tmp_path / "a.txt"
+    with pytest.raises(Denied):
+        gate.check_write(docs / "file_1.txt")
+
+
+def test_a_gate_that_was_told_nothing_allows_nothing(tmp_path):
+    for check in (Gate().check_read, Gate().check_write):
+        with pytest.raises(Denied):
+            check(tmp_path / "a.txt")
+
+
+def test_a_reader_of_the_old_file_never_sees_part_of_the_new_one(tmp_path):
+    path = tmp_path / "a.txt"
+    path.write_text("old")
+
+    with path.open() as reader:
+        Gate(write=[tmp_path]).replace(path, b"new and longer")
+        assert reader.read() == "old"
+
+    assert path.read_text() == "new and longer"
+    assert list(tmp_path.iterdir()) == [path]
