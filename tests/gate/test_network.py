@@ -43,11 +43,12 @@ def test_only_http_is_fetched(url):
 
 @pytest.mark.parametrize(
     "host",
-    """127.0.0.1 127.1 2130706433 0x7f000001 0177.0.0.1 0x7f.1 127.0.0.1. １２７。０。０。１ 0 0.0.0.0 10.1.2.3
-    172.16.0.1 192.168.0.1 169.254.10.10 100.64.0.1 192.0.0.192 198.18.0.1 224.0.0.1 255.255.255.255 [::1] [::]
-    [0:0:0:0:0:0:0:1] [::ffff:127.0.0.1] [::ffff:a00:1] [::127.0.0.1] [64:ff9b::a00:1] [64:ff9b:1::1]
-    [2002:7f00:1::] [2001::1] [2001:db8::1] [fe80::1] [fec0::1] [fd00::1] [ff02::1] localhost LOCALHOST.
-    wiki.example.org mixed.example.org mapped.example.org scoped.example.org""".split(),  # noqa: SIM905
+    """127.0.0.1 127.1 2130706433 0x7f000001 0177.0.0.1 0x7f.1 127.0.0.1. １２７。０。０。１ 0 0.0.0.0
+    10.1.2.3 172.16.0.1 192.168.0.1 169.254.10.10 100.64.0.1 192.0.0.192 198.18.0.1 224.0.0.1
+    255.255.255.255 [::1] [::] [0:0:0:0:0:0:0:1] [::ffff:127.0.0.1] [::ffff:a00:1] [::127.0.0.1]
+    [64:ff9b::a00:1] [64:ff9b:1::1] [2002:7f00:1::] [2001::1] [2001:db8::1] [fe80::1] [fec0::1]
+    [fd00::1] [ff02::1] localhost LOCALHOST. wiki.example.org mixed.example.org
+    mapped.example.org scoped.example.org""".split(),  # noqa: SIM905
 )
 def test_an_address_that_is_not_public_is_refused_in_any_spelling(host):
     with pytest.raises(Denied, match=r"not a public address.*--allow-host"):

@@ -117,8 +117,9 @@ def test_a_page_cannot_send_udp_round_the_gate(site, chromium, tmp_path):
     with socket.socket(type=socket.SOCK_DGRAM) as listener:
         listener.bind(("127.0.0.1", 0))
         listener.settimeout(0.2)
+        server = f"stun:127.0.0.1:{listener.getsockname()[1]}"
         site.pages["/call"] = html(f"""<p>Calling.</p><script>
-            const peer = new RTCPeerConnection({{iceServers: [{{urls: 'stun:127.0.0.1:{listener.getsockname()[1]}'}}]}});
+            const peer = new RTCPeerConnection({{iceServers: [{{urls: '{server}'}}]}});
             peer.createDataChannel('x');
             peer.setLocalDescription().then(() => document.querySelector('p').textContent = 'Offered.');
             </script>""")

@@ -110,7 +110,7 @@ def test_a_body_that_drips_ends_at_the_time_limit():
 
 @pytest.mark.parametrize("headers", [{"Content-Length": "999"}, {"Content-Encoding": "gzip"}])
 def test_a_damaged_body_is_not_taken_for_the_page(headers):
-    with serving({"/": Reply("Half", headers=headers)}) as site, pytest.raises(WebError, match="failed: ."):
+    with serving({"/": Reply("Half", headers=headers)}) as site, pytest.raises(WebError, match=r"failed: \S"):
         get(site.url, [site.host])
 
 
