@@ -31,7 +31,7 @@ class Line:
     def __str__(self) -> str:
         text = self.text if self.whole or len(self.text) <= _WIDTH else f"{self.text[: _WIDTH - 3]}..."
         if self.reply:
-            return f"{self.reply.step:>3}  {text}  [{self.reply.context_tokens}/{getattr(self.reply, 'token_limit', 0)}]"
+            return f"{self.reply.step:>3}  {text}  [{self.reply.context_tokens}/{self.reply.token_limit}]"
         return text if self.kind == "skipped" else f"     {text}"
 
 

@@ -16,15 +16,17 @@ class View:
     def __init__(self, stream: TextIO, *, quiet: bool = False) -> None:
         self.stream = stream
         self._quiet = quiet
-        self._named: set[Line] = set()
+        self._named: set[str] = set()
         self._held: list[Line] | None = None
 
     def show(self, record: Record) -> None:
         for line in lines_of(record.data):
-            if line in self._named or (self._quiet and line.kind not in ("warning", "skipped")):
-                continue
             if line.kind == "skipped":
-                self._named.add(line)
+                if line.text in self._named:
+                    continue
+                self._named.add(line.text)
+            elif self._quiet and line.kind != "warning":
+                continue
             if self._held is None:
                 self.line(line)
             else:

@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from notebound.session.events import Record
-from notebound.session.folder import JOURNAL
+from notebound.session.folder import JOURNAL, LOCK
 from notebound.session.journal import JournalReader
 from notebound.session.store import find_session
 
@@ -33,7 +33,7 @@ def is_running(folder: Path) -> bool:
 
 
 def lock_of(folder: Path, seconds: float = 0) -> FileLock:
-    return FileLock(folder / ".lock", timeout=seconds)
+    return FileLock(folder / LOCK, timeout=seconds)
 
 
 def _records(folder: Path) -> Iterator[Record]:
