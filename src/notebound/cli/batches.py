@@ -1,0 +1,67 @@
+"""What `batch` and `eval` share: their options, and the progress that they show."""
+
+import argparse
+import sys
+import time
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from notebound.cli.arguments import add_model_options, add_tool_options
+from notebound.cli.indexing import list_files, one_line, show_progress
+
+if TYPE_CHECKING:
+    from notebound.evaluation.batch import Batch
+    from notebound.evaluation.rows import Row
+
+
+def add_batch_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("running").add_argument
+    add("--seeds", metavar="N", type=count, default=1, help="ask each question N times")
+    add("--jobs", metavar="N", type=count, help="questions at once (default: one for each core, up to 8)")
+    add("--cluster", metavar="ADDRESS", help="run on the workers of this Dask scheduler")
+    add_model_options(parser)
+    add_tool_options(parser)
+
+
+def count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"give a whole number from 1, not {text!r}")
+    return int(text)
+
+
+def run_with_progress(batch: "Batch") -> "list[Row]":
+    from notebound.evaluation.batch import Watcher
+
+    reading = show_progress if sys.stderr.isatty() else None
+    return batch.run(
+        Watcher(reading, lambda files: list_files("skipped", files, sys.stderr), _Progress().show)
+    )
+
+
+class _Progress:
+    """A line that rewrites itself on a terminal. In a log, a line every ten seconds."""
+
+    def __init__(self) -> None:
+        self._statuses: Counter[str] = Counter()
+        self._failures: set[str] = set()
+        self._shown: float | None = None
+        self._wipe = "\r\x1b[K" if sys.stderr.isatty() else ""
+
+    def show(self, rows: "Sequence[Row]", total: int) -> None:
+        new = rows[self._statuses.total() :]
+        self._statuses.update(row.status.replace("_", " ") for row in new)
+        for row in new:
+            why = row.answer.partition("\n")[0]
+            if row.status == "error" and why not in self._failures:
+                self._failures.add(why)
+                on = f" on {row.file}" if row.file else ""
+                print(self._wipe + one_line(f"Question {row.id} failed{on}: {why}"), file=sys.stderr)
+        ended = len(rows) == total
+        if self._shown is None or ended or time.monotonic() - self._shown >= (0.1 if self._wipe else 10):
+            self._shown = time.monotonic()
+            tally = ", ".join(f"{number:,} {status}" for status, number in sorted(self._statuses.items()))
+            line = f"{len(rows):,} of {total:,} rows" + (f": {tally}" if tally else "")
+            print(
+                self._wipe + line, end="" if self._wipe and not ended else "\n", file=sys.stderr, flush=True
+            )

@@ -1,0 +1,40 @@
+"""Write a session as Markdown with footnotes, or as one self-contained HTML page."""
+
+import argparse
+from pathlib import Path
+
+from notebound.cli.commands.verify import add_session_arguments, open_session
+from notebound.cli.plain import printable
+from notebound.errors import StorageError, UsageError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_session_arguments(parser)
+    parser.add_argument("--output", metavar="FILE", help="a .md or .html file (default: Markdown on stdout)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from notebound.answer.markdown import as_markdown
+    from notebound.answer.page import as_html
+    from notebound.answer.report import build_report
+    from notebound.gate import Gate
+    from notebound.session.folder import NOTES
+
+    transcript, verifier = open_session(arguments)
+    if not arguments.output:
+        print(printable(as_markdown(build_report(transcript, verifier, Path.cwd()))), end="")
+        return 0
+    output = Path(arguments.output).expanduser().resolve()
+    formats = {".md": as_markdown, ".markdown": as_markdown, ".html": as_html, ".htm": as_html}
+    if output.suffix.lower() not in formats:
+        raise UsageError(f"Cannot tell which format {output.name} should be. End it with .md or .html.")
+    report = build_report(transcript, verifier, output.parent)
+    cited = {verifier.path(c.source) for outcome in transcript.outcomes for c in outcome.citations}
+    if output in {*cited, transcript.folder / NOTES}:
+        raise UsageError(f"{output} is part of this session's evidence. Choose another --output.")
+    try:
+        Gate(write=[output]).replace(output, formats[output.suffix.lower()](report).encode())
+    except OSError as error:
+        raise StorageError(f"Cannot write {output}: {error.strerror}. Choose another --output.") from error
+    print(printable(str(output)))
+    return 0

@@ -1,0 +1,1 @@
+"""Asking many questions at once, and scoring the answers."""

@@ -1,0 +1,1 @@
+"""Serving the documents, the notes and whole research runs to other assistants, over MCP."""
