@@ -1,5 +1,6 @@
 """Showing a session on a terminal. Everything goes to rich as `Text`, so markup in a document stays text."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TextIO
@@ -26,6 +27,7 @@ _ANSWER_STYLES = {
     r"(?m)^(Sources|Unverified):$": "bold",
     r"\[(n\d+: )?unverified[^\]\n]*\]": "bold red",
 }
+_LIST_ITEM = re.compile(r" {0,8}([-*]|\d{1,3}[.)]|\[n\d+\]) ")
 _MARGIN = 5
 _BAR = 10
 
@@ -59,7 +61,14 @@ class StyledView(View):
         for pattern, style in _ANSWER_STYLES.items():
             styled.highlight_regex(pattern, style)
         for line in styled.split(allow_blank=True):
-            self._console.print(line, soft_wrap=line.plain.startswith("To continue:"))
+            if line.plain.startswith("To continue:"):
+                self.say(line.plain)
+                continue
+            hang = " " * len(item[0]) if (item := _LIST_ITEM.match(line.plain)) else ""
+            rows = line[len(hang) :].wrap(self._console, max(self._console.width - len(hang), 10))
+            for row in rows:
+                row.rstrip()
+            self._console.print(line[: len(hang)] + Text(f"\n{hang}").join(rows), soft_wrap=True)
 
     def indexing(self, done: int, total: int) -> None:
         self._status.update("" if done == total else f"Reading {done:,} of {total:,} files")
