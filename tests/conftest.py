@@ -30,3 +30,20 @@ def docs(tmp_path):
 @pytest.fixture
 def out(tmp_path):
     return tmp_path / "out"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_if_skipped((yield))
+
+
+def _fail_if_skipped(report):
+    """CI installs every program that a test needs, and sets this so that a missing one is noticed."""
+    if report.skipped and os.environ.get("NOTEBOUND_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"Skipped where nothing may be: {report.longrepr}"
+    return report

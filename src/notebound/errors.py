@@ -1,5 +1,9 @@
 """The errors that users see. Each message names the cause and the next step."""
 
+import shlex
+import sys
+from pathlib import Path
+
 
 class NoteboundError(Exception):
     """Something went wrong that the user can act on."""
@@ -11,3 +15,16 @@ class UsageError(NoteboundError, ValueError):
 
 class StorageError(NoteboundError):
     """The session could not be read or written. It ends the run, where a tool's error would not."""
+
+
+def missing_extra(feature: str, extra: str) -> UsageError:
+    """notebound is not on PyPI, so the command names the project's folder and never its name."""
+    checkout = Path(__file__).resolve().parents[2]
+    if (checkout / "pyproject.toml").is_file():
+        command, where = (
+            shlex.join([sys.executable, "-m", "pip", "install", "-e", f"{checkout}[{extra}]"]),
+            "",
+        )
+    else:
+        command, where = f'pip install ".[{extra}]"', " in your clone of notebound"
+    return UsageError(f"{feature} needs the extra `{extra}`. Run this{where}: {command}")

@@ -144,7 +144,7 @@ def test_the_script_takes_a_folder_and_names_the_command_that_continues(checkout
 
 
 ADD = 'def add(a: int, b: int) -> int:\n    """Add."""\n    return a + b\n\n\nTOOLS: list[object] = [add, '
-SCRIPTED = '    import notebound\n    return notebound.ScriptedModel([notebound.call("add", a=40, b=2)])\n    choice ='
+SCRIPTED = '    import notebound as n\n    return n.ScriptedModel([n.call("add", a=40, b=2)])\n    choice ='
 
 
 def test_editing_tools_and_model2_changes_the_menu_and_the_model(checkout):

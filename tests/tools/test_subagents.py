@@ -95,4 +95,4 @@ def test_a_childs_approval_reaches_the_user_by_name_and_its_tool_result_can_be_c
     answer = restarted.run()
 
     assert ran == [True]
-    assert [(c.source, c.quote) for c in answer.citations][0] == ("c1-1/weigh#c1", "load is heavy")
+    assert (answer.citations[0].source, answer.citations[0].quote) == ("c1-1/weigh#c1", "load is heavy")

@@ -60,7 +60,7 @@ class Reviewer:
         """What the model should put right. The rest is only marked."""
         if item.reason == COMPUTED:
             advice = f"{item.text} is not in the quotes cited for it. Keep it only if you computed it."
-            return advice if first_try else None
+            return advice if first_try and not self._state.options.code else None  # Code does compute.
         note = self._state.notes.current.get(item.text)
         if note and (note.by_user or note.id not in cited_ids(draft.text)):
             return None

@@ -35,10 +35,15 @@ def _follow_up(made: Call, result: Result) -> Call | None:
     if not isinstance(result, ToolOk):
         return call("write_summary", text=f"There are no documents to survey. {result.text}", found=False)
     listing = data_of(result, Listing)
-    if listing and not listing.documents:
+    return after_listing(listing) if listing else None
+
+
+def after_listing(listing: Listing) -> Call | None:
+    """Note the names that are new, or answer when no file is left. None means: read on."""
+    if not listing.documents:
         return call("write_summary", text="The folder holds no document that can be read.", found=False)
-    if listing and not listing.files:
+    if not listing.files:
         return call("write_summary", text=ANSWER)
-    if listing and (new := listing.files[listing.listed_before :]):
+    if new := listing.files[listing.listed_before :]:
         return call("add_note", text="FILES: " + ", ".join(new))
     return None
