@@ -54,7 +54,8 @@ def _as_call(reply: ModelReply) -> ModelReply:
     block = next((block for block in blocks if block["language"]), blocks[0] if blocks else None)
     code = textwrap.dedent(block["code"].replace("\r\n", "\n")).strip() if block else ""
     if not (block and code):
-        return replace(reply, calls=(Call(RUN_CODE.name, fault=prompt("no_code")),))
+        fault = next((call.fault for call in reply.calls if call.fault), prompt("no_code"))
+        return replace(reply, calls=(Call(RUN_CODE.name, fault=fault),))
     return replace(
         reply, text=reply.text[: block.start()].strip(), calls=(Call(RUN_CODE.name, {"code": code}),)
     )

@@ -11,8 +11,8 @@ from notebound.sandbox.limits import Limits
 
 MOST_CALLS = 2000
 
-Host = Callable[[str, tuple[Any, ...], dict[str, Any]], Awaitable[monty.ExternalResult | None]]
-"""Carries out a call that the code makes. None ends the block there."""
+Host = Callable[[str, tuple[Any, ...], dict[str, Any]], Awaitable[monty.ExternalResult]]
+"""Carries out a call that the code makes."""
 
 _UNCHANGED = "The variables are as they were before this block."
 _LOST = "The variables of earlier blocks could not be loaded, and are gone.\n"
@@ -57,8 +57,7 @@ class Interpreter:
     async def _run_in(self, session: monty.AsyncMontySession, code: str) -> Ran:
         error = ""
         try:
-            if not await self._drive(await session.feed_start(code, print_callback=self._print)):
-                return self._ran()
+            await self._drive(await session.feed_start(code, print_callback=self._print))
         except (monty.MontySyntaxError, monty.MontyRuntimeError) as raised:
             error = raised.display()
             # A limit stops the interpreter in mid-operation, and its heap cannot be trusted after that.
@@ -71,21 +70,18 @@ class Interpreter:
         except monty.MontyError as failure:
             return self._ran(f"{error}\nThe variables could not be kept: {failure}\n{_UNCHANGED}".strip())
 
-    async def _drive(self, paused: monty.AsyncSnapshot) -> bool:
-        """Answers the code each time that it pauses. False when the host ended it."""
+    async def _drive(self, paused: monty.AsyncSnapshot) -> None:
+        """Answers the code each time that it pauses."""
         while not isinstance(paused, monty.MontyComplete):
             if isinstance(paused, monty.AsyncNameLookupSnapshot) and paused.variable_name in self._functions:
                 paused = await paused.resume(value=_reference(paused.variable_name))
             elif isinstance(paused, monty.AsyncFunctionSnapshot) and self._is_ours(paused):
                 result = await self._host(paused.function_name, paused.args, paused.kwargs)
-                if result is None:
-                    return False
                 paused = await paused.resume(result)
             else:  # Monty was given no files and no names, so it refuses.
                 paused = await paused.resume_auto()
         if paused.output is not None:
             self._printed += f"{paused.output}\n".encode(errors="replace")
-        return True
 
     def _is_ours(self, call: monty.AsyncFunctionSnapshot) -> bool:
         return not call.is_os_function and call.function_name in self._functions

@@ -56,9 +56,11 @@ async def _run(arguments: Arguments, run_context: RunContext) -> str:
     ran = await interpreter.run(arguments["code"], saved.variables())
     if ran.variables:
         saved.keep(ran.variables)
+    if functions.answered:
+        return f"{ran.printed}Submitted."
     if ran.error:  # It comes first, so that it is on the first page.
         raise ToolFailure(ran.error + (f"\nPrinted before that:\n{ran.printed}" if ran.printed else ""))
-    return ran.printed + ("Submitted." if functions.answered else "") or "Done. Nothing was printed."
+    return ran.printed or "Done. Nothing was printed."
 
 
 RUN_CODE = Tool(

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 MOST_CHARACTERS = 50_000_000
 """In all the results of one block. The journal keeps them, so a runaway loop must not fill the disk."""
 
+_END: "ExternalResult" = {"exception": SystemExit()}
+"""An answer unwinds the block, and does not abort it: if it is sent back, the variables are still there."""
+
 Caller = Callable[[Arguments], Awaitable[ToolOk]]
 
 
@@ -102,7 +105,9 @@ class Functions:
         self.specs = _functions(tool.spec for tool in run_context.dispatcher.menu if tool.offered)
         self.answered = False
 
-    async def call(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> "ExternalResult | None":
+    async def call(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> "ExternalResult":
+        if self.answered:
+            return _END
         spec = self.specs[name]
         try:
             arguments = bind(name, spec, args, kwargs)
@@ -115,7 +120,7 @@ class Functions:
             value = await _CORE_SHAPES.get(spec.name, _TEXT).value(self._caller(spec.name), arguments)
         except _Failed as failure:
             return {"exception": failure.args[0]}
-        return None if self.answered else {"return_value": value}
+        return _END if self.answered else {"return_value": value}
 
     def _caller(self, tool: str) -> Caller:
         async def call(arguments: Arguments) -> ToolOk:
