@@ -14,8 +14,10 @@ def compact(state: State, frame: Frame, context: Context) -> Compacted | None:
     """The fold to make before this context is sent, if any."""
     if context.tokens > frame.limit:
         cut = _forced_cut(state, frame, context)
+    elif frame.configured.prompted and state.options.summary == "code":
+        cut = _thrifty_cut(state, frame, context)
     else:
-        cut = _thrifty_cut(state, frame, context) if frame.configured.prompted else 0
+        cut = 0  # A keyless model has no bill, and a model's summary costs more than an early fold saves.
     return summarise(state, frame, cut) if cut else None
 
 

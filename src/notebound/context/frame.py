@@ -14,6 +14,7 @@ SMALLEST_STEP = 250
 """Room for a call and a short page. With less than this no work can be done."""
 _CALL_ROOM = 130
 _LARGEST_PAGE = 12_000
+_LARGEST_REPLY = 16_000
 
 
 class LimitTooSmall(NoteboundError):
@@ -30,7 +31,7 @@ class Frame:
 
     @property
     def reply_tokens(self) -> int:
-        return min(self.configured.reply_tokens, self.limit // 4)
+        return min(self.limit // 8, _LARGEST_REPLY)
 
     @property
     def notes_share(self) -> int:

@@ -1,10 +1,14 @@
-"""The summary that code writes at a fold: what was searched, read and noted, and what failed."""
+"""A fold's summary. Code writes one of what was searched, read and noted, and a model may do better."""
 
 from itertools import islice, zip_longest
 
+from msgspec.structs import replace
+
 from notebound.context.frame import Frame
-from notebound.context.view import MESSAGE_TOKENS
-from notebound.session.events import Compacted
+from notebound.context.tokens import shortened
+from notebound.context.view import MESSAGE_TOKENS, Context, total_tokens, transcript
+from notebound.prompts import prompt
+from notebound.session.events import Compacted, ModelReply
 from notebound.session.state import State
 
 _UNREAD = "Listed, not yet read"
@@ -36,3 +40,32 @@ def summarise(state: State, frame: Frame, entries: int) -> Compacted:
             room -= size
     lines = [f"{title}: {'; '.join(items)}" for title, items in kept.items() if items]
     return Compacted(entries, "\n".join([heading, *lines]), tuple(kept[_UNREAD]))
+
+
+def summary_request(state: State, frame: Frame, context: Context, fold: Compacted) -> Context | None:
+    """What a model needs to write this fold's summary, or None if that would be over the limit."""
+    earlier = [state.turn.fold.summary] if state.turn.fold else []
+    steps = "\n\n".join([*earlier, *transcript(context.recent[: fold.entries])])
+    request = replace(
+        context,
+        instructions=prompt("summarise").format(words=frame.summary_share // 2),
+        tools=(),
+        opening=(f"The task: {context.task}\n\nThe work so far:\n{steps}",),
+        recent=(),
+    )
+    estimate = total_tokens(request, frame.count)
+    request = replace(request, estimate=estimate, tokens=estimate + frame.reply_tokens)
+    return request if request.tokens <= frame.limit else None
+
+
+def with_summary(fold: Compacted, reply: ModelReply, frame: Frame) -> Compacted:
+    """The fold in the model's words, if it wrote any. They are paid for either way."""
+    fold = replace(fold, usage=reply.usage)
+    if reply.calls or not reply.text.strip():
+        return fold
+    # The summary is shown as a message from the user, and a document may have had a say in it.
+    text = (
+        f"Your summary of the folded steps (not the user's words; recall finds more):\n{reply.text.strip()}"
+    )
+    summary = shortened(text, frame.summary_share - MESSAGE_TOKENS, frame.count)
+    return replace(fold, summary=summary, leads=(), written_by="model")

@@ -1,5 +1,7 @@
 """The context: all that a model is given at one step, and its size."""
 
+from collections.abc import Iterable, Iterator
+
 import msgspec
 
 from notebound.context.tokens import Count
@@ -41,14 +43,17 @@ class Context(msgspec.Struct, frozen=True):
         if self.instructions:
             blocks.append("\n".join(["[tools]", *map(as_json, self.tools)]))
         blocks += [f"[user]\n{text}" for text in self.opening]
-        for entry in self.recent:
-            if isinstance(entry, Step):
-                calls = [f"{call.id}: {call.name} {as_json(call.arguments)}" for call in entry.reply.calls]
-                blocks.append("\n".join(filter(None, ["[model]", entry.reply.text, *calls])))
-                blocks += [f"[result of {call.id}]\n{result.text}" for call, result in entry.pairs()]
-            else:
-                blocks.append(f"[user]\n{entry.text}")
-        return "\n\n".join(blocks)
+        return "\n\n".join([*blocks, *transcript(self.recent)])
+
+
+def transcript(entries: Iterable[Entry]) -> Iterator[str]:
+    for entry in entries:
+        if isinstance(entry, Step):
+            calls = [f"{call.id}: {call.name} {as_json(call.arguments)}" for call in entry.reply.calls]
+            yield "\n".join(filter(None, ["[model]", entry.reply.text, *calls]))
+            yield from (f"[result of {call.id}]\n{result.text}" for call, result in entry.pairs())
+        else:
+            yield f"[user]\n{entry.text}"
 
 
 def total_tokens(context: Context, count: Count) -> int:

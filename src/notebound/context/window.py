@@ -1,6 +1,6 @@
 """Keeps one session's context under its limit, step after step."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -10,10 +10,10 @@ from notebound.context.calibration import overcount, undercount
 from notebound.context.encodings import load_counter
 from notebound.context.folding import compact, fold_warning
 from notebound.context.frame import Frame, LimitTooSmall
-from notebound.context.summary import summarise
+from notebound.context.summary import summarise, summary_request, with_summary
 from notebound.context.tokens import Count, remembering
 from notebound.context.view import Context, total_tokens
-from notebound.session.events import Compacted, LimitLowered, Reminder
+from notebound.session.events import Compacted, LimitLowered, ModelReply, Reminder
 from notebound.session.state import State
 
 
@@ -34,6 +34,8 @@ class Window:
         self._policy = policy or ContextPolicy()
         self._frame: Frame | None = None
         self.fold_requested = False
+        self.summariser: Callable[[Context], Awaitable[ModelReply | None]] | None = None
+        """Asks a model for a fold's summary. Where it gives None, the one written by code stands."""
 
     @property
     def frame(self) -> Frame:
@@ -59,7 +61,7 @@ class Window:
         else:
             fold = self._policy.compact(state, frame, context)
         if fold:
-            return self._measured(fold, context)
+            return self._measured(await self._reworded(fold, context), context)
         if context.tokens > frame.limit:
             raise LimitTooSmall(f"The context cannot be folded. It needs --token-limit {context.tokens}.")
         return fold_warning(state, frame, context)
@@ -69,6 +71,11 @@ class Window:
         smaller = int(min(context.tokens, context.limit) * 0.85)
         known = window is not None and window < context.limit
         return LimitLowered(window if window and known else smaller, reason)
+
+    async def _reworded(self, fold: Compacted, context: Context) -> Compacted:
+        request = self.summariser and summary_request(self._state, self.frame, context, fold)
+        reply = await self.summariser(request) if self.summariser and request else None
+        return with_summary(fold, reply, self.frame) if reply else fold
 
     def _measured(self, fold: Compacted, before: Context) -> Compacted:
         after = self._build(self._state.after(fold))

@@ -17,7 +17,7 @@ def advice(endpoint: Endpoint, failure: Failure, said: str) -> str:
 def _remedy(endpoint: Endpoint, failure: Failure) -> str:
     key = endpoint.server.key
     if failure.out_of_credit:
-        return f"Add credit to the account, put another account's key in {key or 'the entry'}, or change --model."
+        return f"Add credit to the account, put another key in {key or 'the entry'}, or change --model."
     if failure.status in (401, 403) or "API key" in failure.detail:
         return f"Check the key in {key}." if key else 'Name the variable with its key as "key" in an entry.'
     if failure.status in (404, 405) or 300 <= failure.status < 400:

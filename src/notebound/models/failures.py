@@ -21,8 +21,8 @@ _TOO_LONG = re.compile(
 )
 _REPLY_TOO_LONG = re.compile(r"in the (?:completion|output)|max_(?:new_|completion_|output_)?tokens", re.I)
 _WINDOW = re.compile(
-    r'(?:"n_ctx":|context (?:length|size|window)(?: is| of)?(?: only)?|maximum (?:model|prompt) length (?:is|of)'
-    r"|tokens allowed|tokens >|must be <=) ?\(?(\d[\d,]{2,})",
+    r'(?:"n_ctx":|context (?:length|size|window)(?: is| of)?(?: only)?'
+    r"|maximum (?:model|prompt) length (?:is|of)|tokens allowed|tokens >|must be <=) ?\(?(\d[\d,]{2,})",
     re.I,
 )
 _TRY_AGAIN = re.compile(r"(?:try again|retry) in (\d+(?:\.\d+)?) ?(ms|s)", re.I)

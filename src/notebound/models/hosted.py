@@ -19,7 +19,7 @@ from notebound.models.mending import mended
 from notebound.models.protocol import Model, ModelError, Overflow, Traits
 from notebound.models.quirks import NEEDS_CAP, NO_TOOLS, Quirks, without
 from notebound.models.windows import CutWatch, ask_window, how_to_raise, ollama_window
-from notebound.models.wire import Json, RawReply
+from notebound.models.wire import Api, Json, RawReply
 from notebound.options import Options
 from notebound.session.events import ModelReply
 from notebound.session.masking import MASK
@@ -40,7 +40,7 @@ def hosted_model(options: Options) -> "HostedModel":
 
 
 class HostedModel(Model):
-    """It serves one launch at a time."""
+    """It is open for one launch at a time, whose sub-agents may ask it at once."""
 
     connection: "Connection"
 
@@ -48,7 +48,7 @@ class HostedModel(Model):
         self.name = endpoint.name
         self.endpoint = endpoint
         self._key = _key(endpoint)
-        self._api = responses if endpoint.server.api == "responses" else chat
+        self._api: Api = responses if endpoint.server.api == "responses" else chat
         self._effort = options.effort or endpoint.entry.effort
         self.quirks = Quirks(endpoint, self._effort)
         self._capped = bool(options.max_tokens or options.max_cost)
@@ -68,7 +68,8 @@ class HostedModel(Model):
             notify(f"Adapting to {self.name} as before: {'; '.join(sorted(self.quirks))}.")
         entry = self.endpoint.entry
         window = entry.window or await ask_window(self.connection, self.endpoint)
-        return Traits(window=window, remote=self.endpoint.remote, prices=entry.prices)
+        secrets = (self._key,) if _is_secret(self._key) else ()
+        return Traits(window=window, remote=self.endpoint.remote, prices=entry.prices, secrets=secrets)
 
     async def close(self) -> None:
         if self._open:

@@ -36,6 +36,8 @@ class Traits(Struct, frozen=True):
     prices: Prices | None = None
     instructions: str = ""
     """Added to the agent's own."""
+    secrets: tuple[str, ...] = ()
+    """Values to keep out of the session, such as the model's key."""
 
 
 class Model(Protocol):

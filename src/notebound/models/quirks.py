@@ -20,8 +20,8 @@ NO_REASONING = "no reasoning sent back"
 ALWAYS_REASONING = "reasoning on every call"
 
 _SIGNS = {
-    NO_TOOLS: r"not support (?:tool|function)|(?:tools?|function)(?: calling| use)?\W+(?:is |are )?(?:not |un)"
-    r"(?:supported|enabled)|enable-auto-tool-choice|requires --jinja|that support tool use"
+    NO_TOOLS: r"not support (?:tool|function)|(?:tools?|function)(?: calling| use)?\W+(?:is |are )?"
+    r"(?:not |un)(?:supported|enabled)|enable-auto-tool-choice|requires --jinja|that support tool use"
     r"|(?:unsupported|unknown|unrecognized) (?:param|request arg|field)\w*(?: supplied)?\W+tools\b",
     ALTERNATE: r"must alternate|unexpected role\W+user\W+after|(?:successive|consecutive) user",
     NO_SYSTEM: r"system (?:role|messages?) (?:is |are )?not supported|developer instruction is not enabled"
@@ -32,7 +32,7 @@ _SIGNS = {
 }
 _ESSENTIAL = {"model", "messages", "input", "instructions", "tools", "store"}
 _REJECTED = re.compile(
-    r"support|unknown|unrecognized|unexpected|invalid|not (?:allowed|permitted|available)|extra|only|deprecated",
+    r"support|unknown|unrecognized|unexpected|invalid|not (?:allowed|permitted|available)|extra|deprecated",
     re.I,
 )
 _DAY = 24 * 3600

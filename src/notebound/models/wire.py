@@ -1,8 +1,10 @@
 """What the two APIs have in common: a reply as it came, and forgiving ways to read JSON."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
+from notebound.context.view import Context
 from notebound.session.values import Call, Usage
 
 Json = dict[str, Any]
@@ -23,6 +25,22 @@ class RawReply:
     reasoning_tokens: int = 0
     cut: bool = False
     """It ran out of room before it ended."""
+
+
+class Api(Protocol):
+    """The modules `chat` and `responses`."""
+
+    PATH: str
+
+    def request(self, context: Context, quirks: Collection[str]) -> Json: ...
+
+    def options(
+        self, effort: str | None, cap: int | None, schema: Json | None, quirks: Collection[str]
+    ) -> Json:
+        """The parameters that are sent only where they have a value."""
+
+    def read(self, events: list[Json]) -> RawReply:
+        """Raises `Failure` unless the reply came to its end."""
 
 
 def wire_id(call: Call) -> str:
