@@ -12,9 +12,9 @@ from typing import Any
 from notebound.errors import UsageError
 from notebound.threads import in_thread
 from notebound.tools.declared import declared_traits
+from notebound.tools.parameters import Signature, innermost
 from notebound.tools.results import MOST_CHARACTERS, as_output
 from notebound.tools.run_context import RunContext
-from notebound.tools.signature import Signature, innermost
 from notebound.tools.tool import Arguments, PauseForInput, Tool
 
 _LONGEST_NAME = 64
@@ -78,7 +78,7 @@ def _describe_parameters(docstring: str, properties: dict[str, Any]) -> str:
     return re.sub(r"\n{3,}", "\n\n", _ARGS_SECTION.sub(move, docstring)).strip()
 
 
-async def _follow(steps: Generator[object, None, object], run_context: RunContext) -> object:
+async def _follow(steps: Generator[object, Any, object], run_context: RunContext) -> object:
     """Each yield is progress. The result is what is returned or, failing that, what was yielded last."""
     abandoned = threading.Event()
 
@@ -100,7 +100,7 @@ async def _follow(steps: Generator[object, None, object], run_context: RunContex
         abandoned.set()
 
 
-async def _follow_async(steps: AsyncGenerator[object, None], run_context: RunContext) -> object:
+async def _follow_async(steps: AsyncGenerator[object, Any], run_context: RunContext) -> object:
     last = None
     async with aclosing(steps):
         async for last in steps:

@@ -73,7 +73,7 @@ def _content(value: Any) -> object:
             return convert()
     if isinstance(value, Collection):
         return value
-    if type(value).__repr__ is object.__repr__ and type(value).__str__ is object.__str__:
+    if str(value) == object.__repr__(value):
         return {key: item for key, item in getattr(value, "__dict__", {}).items() if key[0] != "_"}
     return str(value)
 

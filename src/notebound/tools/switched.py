@@ -1,8 +1,34 @@
-"""The built-in tools that are offered only when an option switches them on."""
+"""The built-in tools that are offered only when an option switches them on, and imported only then."""
 
 from notebound.options import Options
 from notebound.tools.tool import Tool, Toolset
 
 
 def switched_on(options: Options) -> list[Tool | Toolset]:
-    return []
+    tools: list[Tool | Toolset] = []
+    if options.web or options.browser:
+        from notebound.tools.web import web_tools
+
+        tools += web_tools(options)
+    if options.shell:
+        from notebound.tools.git_log import git_log
+        from notebound.tools.shell import exec_cmd
+
+        tools += [exec_cmd, git_log]
+    if options.allow_write:
+        from notebound.tools.write import write_tool
+
+        tools.append(write_tool(options.allow_write))
+    if options.data:
+        from notebound.tools.data import compute_stats, json_parse
+
+        tools += [json_parse, compute_stats]
+    if options.ask_user:
+        from notebound.tools.ask import ask_user
+
+        tools.append(ask_user)
+    if options.agents:
+        from notebound.tools.subagents import delegate
+
+        tools.append(delegate)
+    return tools

@@ -1,0 +1,122 @@
+"""Show or change a setting, or store a secret.
+
+With no KEY, all settings are shown. VALUE is read as JSON where it is JSON, and is otherwise text.
+"""
+
+import argparse
+import getpass
+import json
+import os
+import re
+import sys
+
+from notebound.cli.plain import printable
+from notebound.errors import NoteboundError, UsageError
+
+_TABLES = ("models", "mcpServers", "tools")
+"""Settings that hold entries by name. `models.NAME` is one entry."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "key",
+        metavar="KEY",
+        nargs="?",
+        help="a setting, one entry such as mcpServers.NAME, or a secret's name",
+    )
+    add("value", metavar="VALUE", nargs="?", help="leave it out to see the setting")
+    add("--secret", action="store_true", help="store the secret KEY, typed unseen or read from stdin")
+    add("--unset", action="store_true", help="remove the setting or the secret")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    key, value = arguments.key, arguments.value
+    if key == "" or (arguments.unset and (key is None or value is not None)):
+        raise UsageError("Give a KEY, and with --unset no VALUE.")
+    if arguments.secret:
+        _secret(key, value, arguments.unset)
+    elif arguments.unset or value is not None:
+        _change(key, None if arguments.unset else _parsed(value))
+    else:
+        _show(key)
+    return 0
+
+
+def _show(key: str | None) -> None:
+    from notebound.settings import Settings
+
+    settings = Settings()
+    value: object = settings.all()
+    if key is None:
+        _say(f"The settings in {settings.path}:")
+    for name in _steps(key) if key else ():
+        if not isinstance(value, dict) or name not in value:
+            raise NoteboundError(f"{key} is not set.")
+        value = value[name]
+    print(printable(value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)))
+
+
+def _change(key: str, value: object) -> None:
+    from notebound.settings import Settings
+
+    settings = Settings()
+    top, *entry = _steps(key)
+    done = "Removed" if value is None else "Set"
+    if entry:
+        if top == "tools" and isinstance(value, str):
+            from notebound.tools.loading import locate
+
+            value = locate(value)
+        entries = settings.get(top, dict[str, object], {}) | {entry[0]: value}
+        value = {name: item for name, item in entries.items() if item is not None} or None
+    elif top in _TABLES and not isinstance(value, dict | None):
+        raise UsageError(f"{top} holds entries by name. Set one with: notebound set {top}.NAME VALUE")
+    elif top == "always_ask" and not isinstance(value, bool | None):
+        raise UsageError("always_ask is true or false.")
+    settings.set(top, value)
+    _say(f"{done} {key} in {settings.path}.")
+
+
+def _secret(name: str | None, value: str | None, unset: bool) -> None:
+    from notebound.settings import Secrets
+
+    secrets = Secrets()
+    if name is None:
+        for stored in secrets.store.all():
+            print(printable(stored))
+        return
+    if value is not None or not re.fullmatch(r"[\w.-]+", name):
+        raise UsageError(
+            "Give the secret's name alone: a value on the command line would stay in the shell's history. "
+            "You are asked for it, or it is read from stdin."
+        )
+    if not unset:
+        value = (getpass.getpass(f"{name}: ") if sys.stdin.isatty() else sys.stdin.read()).strip()
+        if not value:
+            raise UsageError(f"No value was given, so {name} is unchanged.")
+    secrets.set(name, value)
+    _say(f"{'Removed' if unset else 'Stored'} {name} in {secrets.store.path}.")
+    if os.environ.get(name):
+        _say(f"{name} is also set in the environment, which comes first.")
+
+
+def _steps(key: str) -> list[str]:
+    return key.split(".", 1) if key.partition(".")[0] in _TABLES else [key]
+
+
+def _parsed(text: str) -> object:
+    try:
+        value = json.loads(text)
+    except ValueError as error:
+        if text.lstrip().startswith(("{", "[")):
+            raise UsageError(
+                f"That is not valid JSON: {error}. Put it in single quotes for the shell."
+            ) from error
+        return text
+    # A version such as 1.10 would not survive as a number, and NaN is not JSON.
+    return text if isinstance(value, float) and repr(value) != text else value
+
+
+def _say(text: str) -> None:
+    print(printable(text), file=sys.stderr)
