@@ -32,10 +32,9 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Moment:
-    """A step, with the limit in force and the fold that came just before it."""
+    """A step, with the fold that came just before it."""
 
     step: Step
-    limit: int
     fold: e.Compacted | None
 
 
@@ -69,10 +68,8 @@ def read_transcript(folder: Path) -> Transcript:
                 ended = _ended(state, event)
             case e.Compacted():
                 fold = event
-            case e.ModelReply() if state.configured and state.turn.last_step:
-                limit = state.configured.token_limit
-                moment = Moment(state.turn.last_step, min(limit, state.lowered_limit or limit), fold)
-                transcript.moments.append(moment)
+            case e.ModelReply() if state.turn.last_step:
+                transcript.moments.append(Moment(state.turn.last_step, fold))
                 fold = None
     transcript.outcomes.append(ended or _unfinished(state))
     return transcript

@@ -1,5 +1,6 @@
 """Checking a session's citations against their sources as they are now."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -16,7 +17,8 @@ from notebound.session.values import Citation
 from notebound.settings import Secrets
 from notebound.sources import Sources, digest, is_url, open_library
 
-_SURROUNDINGS = 320
+_NEARBY, _NEARBY_LINES = 240, 6
+"""The text shown on each side of a quote. With more, the quote falls off a phone's screen."""
 _RENAME_CANDIDATES = 20
 
 
@@ -109,10 +111,10 @@ class Verifier:
 
 def _around(document: Document, span: Span) -> tuple[str, str]:
     text = document.text
-    start, end = max(span.start - _SURROUNDINGS, 0), span.end + _SURROUNDINGS
-    before, after = text[start : span.start], text[span.end : end]
-    if start:
-        before = "… " + before[before.find(" ", 0, 30) + 1 :]
-    if end < len(text):
-        after = (after[:-30] + after[-30:].rpartition(" ")[0]) + " …"
+    before = "\n".join(text[max(span.start - _NEARBY, 0) : span.start].split("\n")[-_NEARBY_LINES:])
+    after = "\n".join(text[span.end : span.end + _NEARBY].split("\n")[:_NEARBY_LINES])
+    if len(before) < span.start:
+        before = "… " + (re.sub(r"^\S{1,30}\s", "", before) if len(before) == _NEARBY else before).lstrip()
+    if len(after) < len(text) - span.end:
+        after = (re.sub(r"\s\S{1,30}$", "", after) if len(after) == _NEARBY else after).rstrip() + " …"
     return before.lstrip(), after.rstrip()

@@ -55,7 +55,8 @@ class Batch:
 
     def run(self, watcher: Watcher = Watcher()) -> list[Row]:
         table = Table(self.output)
-        Agent(**asdict(self.options))  # Refuses a wrong folder, model or tool before any work is handed out.
+        # An agent refuses a wrong folder, model or tool, and makes the tools' paths absolute.
+        options = Agent(**asdict(self.options)).options
         with ExitStack() as stack:
             stack.callback(self._claim().release)
             library = open_library(self.options, self.sessions)
@@ -71,7 +72,7 @@ class Batch:
             watcher.skipped(library.skipped())
             if self.options.folder and not library.files():
                 raise UsageError(f"{self.options.folder} holds nothing that can be read. Check --folder.")
-            plan = list(self._plan(library))
+            plan = list(self._plan(options, library))
             return _fill(table, plan, lambda jobs: _answer(jobs, executor, width), watcher)
 
     def _claim(self) -> FileLock:
@@ -89,7 +90,7 @@ class Batch:
             raise StorageError(f"Cannot write {self.sessions}: {error.strerror}. Check --output.") from error
         return lock
 
-    def _plan(self, library: Library) -> Iterator[Job | Row]:
+    def _plan(self, common: Options, library: Library) -> Iterator[Job | Row]:
         """Every row of the table in order. A document that cannot be read has its row at once."""
         unreadable = {file.source: file.reason for file in library.skipped()}
         files: Sequence[str | None] = sorted({*library.files(), *unreadable}) if self.per_file else [None]
@@ -100,7 +101,7 @@ class Batch:
             if file in unreadable:
                 yield from (replace(row, answer=f"Not read: {unreadable[file or '']}") for row in rows)
                 continue
-            options, fingerprint = self.options, library.fingerprint()
+            options, fingerprint = common, library.fingerprint()
             if file:
                 options = replace(options, folder=str(library.path(file)), include=(), exclude=())
                 fingerprint = library.digest(file) or ""

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from notebound.errors import NoteboundError, UsageError
+from notebound.errors import NoteboundError, UsageError, missing_extra
 from notebound.library import Unreadable
 from notebound.library.workers import Workers
 
@@ -69,7 +69,7 @@ def dask_cluster(address: str, shared: Sequence[Path]) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise UsageError("--cluster needs Dask. Run: pip install 'notebound[cluster]'") from error
+        raise missing_extra("--cluster", "cluster") from error
     connect: Any = Client
     try:
         client = connect(address, timeout=_PATIENCE, set_as_default=False)

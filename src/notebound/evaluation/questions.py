@@ -18,9 +18,10 @@ _HEADER = re.compile(r"(?:questions?|query|queries|prompts?)(?:[ _-]?text)?:?")
 _MARKER = re.compile(r"(?:[-*•]|Q?\d{1,3}[.):])\s+")
 _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=[^"\n]"?\n', re.IGNORECASE)
-
-Rows = list[tuple[int, list[str]]]
-"""The rows that are not blank, each with its line number."""
+_TITLE_LINES = 20
+_RECORD = re.compile(r'^(?:"((?:[^"]|"")*)"[\t;,| ]*|(.*))$', re.MULTILINE)
+_BETWEEN_CELLS = re.compile(r"[\t|]|[;,](?! )(?!(?<=\d,)\d{3}\b)|^\d+[;,] |\?[;,]")
+"""In prose a space follows a comma, unless it parts thousands."""
 
 
 class Question(Struct, frozen=True):
@@ -88,61 +89,68 @@ def _from_lines(text: str) -> list[tuple[str, str]]:
 
 
 def _from_table(path: Path, text: str) -> list[tuple[str, str]]:
-    if hint := _EXCEL_HINT.match(text):
-        text = "\n" + text[hint.end() :]
-    tables = {separator: rows for separator in _SEPARATORS if (rows := _rows(text, separator)) is not None}
-    if not tables:
-        raise UsageError(f"{path} has a quotation mark that is not closed or not doubled. Correct it.")
-    headed = [(separator, at) for separator, rows in tables.items() if (at := _header(rows)) is not None]
-    if headed:
-        separator, at = max(headed, key=lambda found: len(tables[found[0]][found[1]][1]))
-        return _under_header(path, tables[separator][at:], separator)
-    # Without a header only one column is safe to read. A comma that a space follows is prose.
-    for separator, rows in tables.items():
-        split = [cells for _, cells in rows if sum(map(bool, cells)) > 1 and not cells[1].startswith(" ")]
-        if len(split) > len(rows) / 2:
-            raise UsageError(
-                f'{path} has several columns, parted by {separator!r}, and none is headed "question". '
-                "Add a first row that names it."
-            )
-    separator, rows = next(iter(tables.items()))
-    return [("", separator.join(cells).strip(_SEPARATORS + " ")) for _, cells in rows]
+    lines = text.split("\n")
+    # The header is the widest row that names the column: a title above it may read "Questions" too.
+    headers = [
+        (sum(map(bool, names)), len(names), -at, separator)
+        for at, line in enumerate(lines[:_TITLE_LINES])
+        for separator in _SEPARATORS
+        if any(map(_HEADER.fullmatch, names := _names(line.split(separator))))
+    ]
+    if not headers:
+        return _one_column(path, text[hint.end() :] if (hint := _EXCEL_HINT.match(text)) else text)
+    _, width, above, separator = max(headers)
+    if width == 1:
+        return _one_column(path, "\n".join(lines[1 - above :]), headed=True)
+    return _under_header(path, _rows(path, lines, -above, separator), separator)
 
 
-def _rows(text: str, separator: str) -> Rows | None:
-    """None where the quotation marks make no sense with this separator."""
-    spaced = re.sub(rf'(?<={re.escape(separator)}) +(?=")', "", text) if f'"{separator} "' in text else text
-    reader = csv.reader(io.StringIO(spaced), delimiter=separator, strict=True)
+def _one_column(path: Path, text: str, *, headed: bool = False) -> list[tuple[str, str]]:
+    """A line is a whole question, commas and all, unless it is quoted as a cell."""
+    records = [(quoted, bare.strip(_SEPARATORS + " ")) for quoted, bare in _RECORD.findall(text)]
+    asked = [quoted.replace('""', '"').strip() or bare for quoted, bare in records if quoted.strip() or bare]
+    if not headed and sum(bool(_BETWEEN_CELLS.search(bare)) for _, bare in records) > len(asked) / 2:
+        raise UsageError(
+            f'{path} seems to have several columns, and none is headed "question". '
+            "Add a first row that names it."
+        )
+    return [("", question) for question in asked]
+
+
+def _rows(path: Path, lines: list[str], first: int, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row with its line number."""
+    text = io.StringIO("\n".join(line.rstrip(" ") for line in lines[first:]))
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+    line = first + 1
     try:
-        return [(reader.line_num, cells) for cells in reader if "".join(cells).strip(_SEPARATORS + " ")]
-    except csv.Error:
-        return None
+        for cells in reader:
+            yield line, [cell.strip() for cell in cells]
+            line = first + reader.line_num + 1
+    except csv.Error as error:
+        raise UsageError(
+            f"{path}, line {line}, has a quotation mark that is not closed or not doubled. Correct it."
+        ) from error
 
 
-def _header(rows: Rows) -> int | None:
-    """The widest of the first rows that name a question column: a title above may read "Questions" too."""
-    named = [at for at, (_, cells) in enumerate(rows[:20]) if any(map(_HEADER.fullmatch, _names(cells)))]
-    return max(named, key=lambda at: sum(map(bool, _names(rows[at][1]))), default=None)
-
-
-def _under_header(path: Path, rows: Rows, separator: str) -> list[tuple[str, str]]:
-    names = _names(rows[0][1])
-    column = next(index for index, name in enumerate(names) if _HEADER.fullmatch(name))
+def _under_header(path: Path, rows: Iterator[tuple[int, list[str]]], separator: str) -> list[tuple[str, str]]:
+    names = _names(next(rows)[1])
+    column = next((index for index, name in enumerate(names) if _HEADER.fullmatch(name)), None)
+    if column is None:
+        raise UsageError(f'No column of {path} is headed "question". Name one so.')
     key = next((index for index, name in enumerate(names) if re.fullmatch("(question[ _])?id", name)), None)
+    width = max(index for index, name in enumerate(names) if name) + 1
     found = []
-    for line, cells in rows[1:]:
-        if len(names) == 1:
-            cells = [separator.join(cells)]
-        elif any(_names(cells[len(names) :])):
+    for line, cells in rows:
+        if any(cells[width:]):
             raise UsageError(
-                f"{path}, line {line}, has more cells than the header. "
-                f"Put a question that holds {separator!r} in double quotes."
+                f"{path}, line {line}, has a cell under no heading. "
+                f"Put a question that holds {separator!r} in double quotes, or name the column."
             )
-        cells = [cell.strip() for cell in cells] + [""] * len(names)
-        if cells[column] and _names(cells)[: len(names)] != names:
+        cells += [""] * width
+        if cells[column] and _names(cells[:width]) != names[:width]:
             found.append(("" if key is None else cells[key], cells[column]))
     return found
 
 
 def _names(cells: list[str]) -> list[str]:
-    return [cell.strip().strip('"').lower() for cell in cells]
+    return [cell.strip().strip('"').strip().lower() for cell in cells]

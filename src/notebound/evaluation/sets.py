@@ -1,9 +1,9 @@
 """A question set: a folder with `questions.jsonl`, and `corpus.jsonl`, `documents/` or `pdfs/`."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Annotated, TypeVar
-from urllib.parse import quote
 
 import msgspec
 from msgspec import Meta, Struct
@@ -62,7 +62,7 @@ def load_set(path: Path, scratch: Path, limit: int | None = None) -> QuestionSet
         sources = _named_files(folder)
     elif (path / "corpus.jsonl").is_file():
         entries = _records(path / "corpus.jsonl", _Entry)
-        sources = {str(entry.id): f"{quote(str(entry.id), safe=' ')}.md" for entry in entries}
+        sources = {str(entry.id): _file_name(str(entry.id)) for entry in entries}
         texts = {sources[str(e.id)]: (f"# {e.title}\n\n" if e.title else "") + f"{e.text}\n" for e in entries}
         folder = _lay_out(texts, scratch / f"corpus-{short_hash(ascii(texts))}")
     else:
@@ -85,6 +85,11 @@ def _records(path: Path, kind: type[T]) -> list[T]:
         except msgspec.ValidationError as error:
             raise UsageError(f"{path}, {where}, is wrong: {str(error).replace('$.', '')}.") from error
     return records
+
+
+def _file_name(name: str) -> str:
+    """It neither leads out of the folder nor is hidden."""
+    return re.sub(r'[\x00-\x1f"%*/:<>?\\|]|^[.~]', lambda sign: f"%{ord(sign[0]):02X}", name) + ".md"
 
 
 def _named_files(folder: Path) -> dict[str, str]:

@@ -27,7 +27,7 @@ def as_html(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"json": as_json, "number": "{:,}".format}
+    templates.filters |= {"json": as_json, "number": "{:,}".format, "unwrapped": _unwrapped}
     parts = vars(templates.get_template("parts.html").module)
     style = templates.get_template("style.css").render()
 
@@ -47,6 +47,11 @@ def as_html(report: Report) -> str:
         style=Markup(style),
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
     )
+
+
+def _unwrapped(text: str) -> str:
+    """A line that ends in mid-sentence was broken for another width than the reader's."""
+    return re.sub(r"(?<=[\w,])\n(?=[a-z][^|\n]*$)", " ", text, flags=re.MULTILINE)
 
 
 def _prose(lines: list[list[Piece]], set_piece: Callable[[Cited | Doubt], str]) -> Markup:

@@ -20,7 +20,7 @@ def plot(moments: list[Moment]) -> Plot | None:
     if not moments:
         return None
     sizes = [moment.step.reply.context_tokens for moment in moments]
-    limits = [moment.limit for moment in moments]
+    limits = [moment.step.reply.token_limit for moment in moments]
     top = max(*sizes, *limits)
     folds = [f"M{x} 0V{top}" for x, moment in enumerate(moments) if moment.fold]
     return Plot(

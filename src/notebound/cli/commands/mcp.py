@@ -8,7 +8,7 @@ import argparse
 from importlib.util import find_spec
 
 from notebound.cli.arguments import add_document_options, add_model_options, add_tool_options, given_options
-from notebound.errors import UsageError
+from notebound.errors import missing_extra
 from notebound.options import Options
 
 
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if find_spec("mcp") is None:
-        raise UsageError("The MCP server needs the mcp package. Run: pip install 'notebound[mcp]'")
+        raise missing_extra("The MCP server", "mcp")
     import asyncio
 
     from notebound.mcp_server.server import Documents
