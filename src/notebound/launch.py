@@ -18,6 +18,7 @@ from notebound.errors import NoteboundError, StorageError, UsageError
 from notebound.library import Library
 from notebound.models.code import CodeModel
 from notebound.models.protocol import Traits
+from notebound.models.summariser import Summariser
 from notebound.notes import Notebook
 from notebound.prompts import prompt
 from notebound.session import events as e
@@ -105,8 +106,12 @@ class Launch:
         model = CodeModel(agent.model) if self._state.options.code else agent.model
         stack.push_async_callback(model.close)
         traits = await model.open(self._notify)
+        for secret in traits.secrets:
+            session.secrets.hide(secret)
         counter = await in_thread(lambda: choose_counter(may_download=traits.remote))
         budget = agent.parts.budget or Budget(self._state.options, traits)
+        if self._state.options.summary == "model" and traits.prompted:
+            self._window.summariser = Summariser(agent.model, budget, self._notify)
         resources = Resources(
             agent,
             session,
@@ -149,7 +154,6 @@ class Launch:
             instructions, specs = [*instructions, code_instructions(specs)], ()
         configured = e.Configured(
             token_limit=limit,
-            reply_tokens=min(limit // 8, 8192),
             instructions="\n".join(filter(None, instructions)) if traits.prompted else "",
             tools=specs,
             prompted=traits.prompted,

@@ -202,6 +202,14 @@ def test_damage_inside_the_journal_is_reported_with_its_line_and_left_alone(docs
     assert survey(docs, out, fresh=True).status == "answered"
 
 
+def test_a_result_whose_data_has_another_shape_is_fetched_again(docs, out):
+    survey(docs, out, max_steps=3)
+    path = out / "journal.jsonl"
+    path.write_text(path.read_text().replace('"start":0', '"start":"top"'))
+
+    assert sorted(citation.quote for citation in survey(docs, out).citations) == sorted(FACTS)
+
+
 def test_a_session_of_a_newer_format_is_refused_untouched(docs, out):
     newer = '{"seq":1,"time":"","event":"start","data":{"format":99}}\n{"half'
     write_folder(out, {"journal.jsonl": newer})

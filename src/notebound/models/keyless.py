@@ -26,7 +26,8 @@ class KeylessModel(Model):
 
 
 def data_of(result: Result, kind: type[T]) -> T | None:
-    """None when the call failed, or when its result had to be cut."""
-    if isinstance(result, ToolOk) and result.data is not None:
-        return msgspec.convert(result.data, kind)
-    return None
+    """None when the call failed, its result had to be cut, or the journal holds data of another shape."""
+    try:
+        return msgspec.convert(result.data, kind) if isinstance(result, ToolOk) else None
+    except msgspec.ValidationError:
+        return None

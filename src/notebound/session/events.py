@@ -43,7 +43,6 @@ class Configured(Struct, frozen=True):
     """The fixed part of every request from here on, so that any step's context can be built again."""
 
     token_limit: int
-    reply_tokens: int
     instructions: str
     tools: tuple[ToolSpec, ...]
     prompted: bool

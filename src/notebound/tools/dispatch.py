@@ -84,7 +84,7 @@ class Dispatcher:
             result = Blocked(call.id, call.name, f"Blocked: {refusal}")
         except (Exception, SystemExit) as error:
             message = str(error) if isinstance(error, NoteboundError) else f"{type(error).__name__}: {error}"
-            result = ToolError(call.id, call.name, limited(f"Error: {message}"))
+            result = ToolError(call.id, call.name, self._kept(f"Error: {message}"))
         recorded = self._session.record(result).data
         assert isinstance(recorded, ToolOk | ToolError | Blocked)
         return recorded
@@ -112,13 +112,24 @@ class Dispatcher:
             self._session.record(ToolStart(call.id, call.name, inner), durable=not repeatable)
             value = await _within_time(tool, arguments, run_context)
             if not isinstance(value, PauseForInput):
-                return _result(call, tool, value)
+                return self._result(call, tool, value)
             what = "\n".join(value.prompts.values())
             request = Request(
                 "", call.id, call.name, "secret" if value.secret else "input", what, value.prompts
             )
             reply = await self.requests.decide(request, again=True)
         raise Denied(f"The user did not answer the tool's question. {reply.reason}".strip())
+
+    def _result(self, call: Call, tool: Tool, value: object) -> ToolOk:
+        output = as_output(value)
+        data = msgspec.to_builtins(output.data)
+        text = self._kept(output.text)
+        quotable = tool.quotable and output.quotable
+        return ToolOk(call.id, call.name, text, data, output.read, output.leads, output.draft, quotable)
+
+    def _kept(self, text: str) -> str:
+        """Masked before it is cut, or half a secret would get through."""
+        return limited(self._session.without_secrets(text))
 
 
 async def _within_time(tool: Tool, arguments: Arguments, run_context: RunContext) -> object:
@@ -130,11 +141,3 @@ async def _within_time(tool: Tool, arguments: Arguments, run_context: RunContext
             raise
         unknown = "" if tool.read_only else " It may have done some or all of its work."
         raise ToolFailure(f"{tool.name} did not finish in {tool.timeout:g} seconds.{unknown}") from None
-
-
-def _result(call: Call, tool: Tool, value: object) -> ToolOk:
-    output = as_output(value)
-    data = msgspec.to_builtins(output.data)
-    text = limited(output.text)
-    quotable = tool.quotable and output.quotable
-    return ToolOk(call.id, call.name, text, data, output.read, output.leads, output.draft, quotable)

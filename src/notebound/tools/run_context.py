@@ -83,7 +83,8 @@ class RunContext:
 
     def log(self, text: object) -> None:
         """Tell the user. The model does not see it."""
-        self.resources.session.record(ToolProgress(self.call.id, self.call.name, str(text)[:2000]))
+        session = self.resources.session
+        session.record(ToolProgress(self.call.id, self.call.name, session.without_secrets(str(text))[:2000]))
 
     async def approve(self, what: str, scope: str = "") -> None:
         """Return once the user allows `what`, and raise `Denied` otherwise.
