@@ -39,6 +39,7 @@ def test_bare_notebound_holds_a_conversation_and_remembers_what_was_typed(docs):
         assert terminal.status() == 130
 
 
+@pytest.mark.slow
 def test_a_run_is_steered_paused_folded_and_approved_from_the_prompt(serve, office, out):
     posts = [call("post", text=text) for text in ("one", "two", "three")]
     server = serve([call("recall", query="letters"), call("hold"), *posts, "All done.", "Thought hard."])
@@ -80,6 +81,7 @@ def test_ctrl_c_stops_a_run_and_leaving_keeps_a_request_waiting(docs, out):
     assert (len(events(out, "asked")), events(out, "decision", "tool_start")) == (1, [])
 
 
+@pytest.mark.slow
 def test_model_sets_the_model_of_new_sessions(cli, docs, out, tmp_path):
     with Terminal("--folder", docs, "--output", out) as terminal:
         say(terminal, "/model typo", "typo", times=2)

@@ -1,15 +1,19 @@
 import json
 import re
+import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support.server import Reply, error
 from support.sessions import FACTS, events, journal, write_folder
 from support.terminal import PROGRAM, piped
+from support.web import html, serving
 
-from notebound import call
+from notebound import UsageError, call
 from notebound.settings import Settings
+from notebound.web.browser import find_chromium
 
 CRANE = "How many tonnes does the harbour crane lift?"
 
@@ -119,9 +123,19 @@ def test_with_no_terminal_the_workspace_must_be_given_or_set(cli, docs, monkeypa
     assert cli("run", CRANE)[0] == 2
 
 
-def test_the_browser_workspace_turns_the_browser_on(cli, out):
-    cli("run", "Hello", "--workspace", "browser", "--output", out, "--max-steps", 1, "--model", "mock")
-    assert events(out, "start")[0]["options"]["browser"] is True
+@pytest.mark.slow
+def test_the_browser_workspace_cites_text_that_comes_from_javascript(serve):
+    try:
+        find_chromium()
+    except UsageError as missing:
+        pytest.skip(str(missing))
+    script = "fetch('/fact').then(r => r.text()).then(text => document.body.textContent = text)"
+    with serving({"/fact": FACTS[0], "/": html(f"Loading.<script>{script}</script>")}) as site:
+        note = call("add_note", text="62 tonnes", source=f"{site.url}/", quote=FACTS[0])
+        serve([call("web_fetch", url=f"{site.url}/"), note, "[n1]"])
+        options = ["--workspace", "browser", "--allow-host", site.host, "--model", "openai:test"]
+        done = piped("run", CRANE, *options)
+    assert (done.returncode, FACTS[0] in done.stdout) == (0, True)
 
 
 def test_with_no_terminal_a_sensitive_call_is_declined_and_the_model_reads_why(cli, serve, office):
@@ -146,6 +160,15 @@ def test_a_closed_pipe_is_no_traceback_and_loses_nothing(cli, docs, mode):
         err = process.stderr.read()
     assert (process.returncode, "Traceback" in err, "Exception" in err) == (1, False, False)
     assert FACTS[5] in cli("run", "--continue")[1]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("redirection, status", [(">&-", 0), ("2>&- <&-", 0), (">/dev/full", 1)])
+def test_a_stream_that_is_closed_or_full_is_no_traceback(docs, out, redirection, status):
+    command = shlex.join([*PROGRAM, "run", CRANE, "--folder", str(docs), "--output", str(out)])
+    done = subprocess.run(f"{command} {redirection}", shell=True, capture_output=True, text=True)
+    assert (done.returncode, "Traceback" in done.stderr) == (status, False)
+    assert FACTS[0] in (out / "answer.txt").read_text("utf-8")
 
 
 def test_control_sequences_in_documents_are_shown_as_text(cli, tmp_path):

@@ -10,6 +10,7 @@ from support.terminal import Rpc
 
 import notebound
 from notebound import Agent, ScriptedModel, call
+from notebound.context.window import ContextPolicy
 from notebound.parts import Parts
 from notebound.settings import Settings
 
@@ -99,8 +100,6 @@ def test_context_is_what_the_model_saw_at_every_step(cli, docs, out):
 
 
 def test_context_says_so_when_it_cannot_build_the_same_again(cli, out):
-    from notebound.context.window import ContextPolicy
-
     Agent(output=out, model=ScriptedModel(["Hello."]), parts=Parts(context=ContextPolicy(count=len))).run(
         "Hi"
     )

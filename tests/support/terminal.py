@@ -11,7 +11,7 @@ import time
 import pytest
 
 PROGRAM = [sys.executable, "-m", "notebound"]
-PATIENCE = 15
+PATIENCE = 60
 
 
 def piped(*words, **options):

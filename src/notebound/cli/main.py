@@ -1,7 +1,6 @@
 """`notebound`: finds the command, and turns errors into messages and exit statuses."""
 
 import argparse
-import io
 import pkgutil
 import sys
 from collections.abc import Callable, Sequence
@@ -10,7 +9,7 @@ from importlib import import_module
 import notebound
 from notebound.cli import commands
 from notebound.cli.plain import printable
-from notebound.cli.streams import discard
+from notebound.cli.streams import discard, prepare_streams
 from notebound.errors import NoteboundError, UsageError
 
 
@@ -50,9 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def guarded(command: Callable[[], int]) -> int:
     """Runs a command. An error, Ctrl-C or a closed pipe gives a message and a status, not a traceback."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     try:
         status = command()
         sys.stdout.flush()
@@ -65,5 +62,9 @@ def guarded(command: Callable[[], int]) -> int:
     except BrokenPipeError:
         discard(sys.stdout)
         discard(sys.stderr)
+        return 1
+    except OSError as error:
+        discard(sys.stdout)
+        print(f"notebound: {printable(str(error))}", file=sys.stderr)
         return 1
     return status

@@ -31,7 +31,8 @@ class Line:
     def __str__(self) -> str:
         text = self.text if self.whole or len(self.text) <= _WIDTH else f"{self.text[: _WIDTH - 3]}..."
         if self.reply:
-            return f"{self.reply.step:>3}  {text}  [{self.reply.context_tokens}/{self.reply.token_limit}]"
+            gauge = f"  [{self.reply.context_tokens}/{self.reply.token_limit}]"
+            return f"{self.reply.step:>3}  {text}{gauge if self.reply.token_limit else ''}"
         return text if self.kind == "skipped" else f"     {text}"
 
 
@@ -48,7 +49,7 @@ def describe(record: e.Record) -> list[str]:
 def lines_of(event: e.Event) -> list[Line]:  # noqa: C901 - one flat case for each event
     match event:
         case e.ModelReply():
-            first, *others = [_call(call) for call in event.calls] or ["answer"]
+            first, *others = dict.fromkeys(map(_call, event.calls)) or ["answer"]
             return [_line("step", first, event), *(_line("step", text) for text in others)]
         case e.ToolStart(arguments=dict(arguments)):
             return [_line("detail", _call(Call(event.tool, arguments)))]

@@ -47,7 +47,7 @@ class StyledView(View):
         if line.kind == "step":
             text.stylize("bold", 0, len(line.text.partition(" ")[0]))
         number = f"{line.reply.step:>3}  " if line.reply else " " * _MARGIN
-        gauge = self._gauge(line.reply) if line.reply else Text()
+        gauge = self._gauge(line.reply) if line.reply and line.reply.token_limit else Text()
         room = max(self._console.width - len(number) - gauge.cell_len, 10)
         text.truncate(room, overflow="crop" if self._ascii else "ellipsis", pad=bool(gauge))
         self._console.print(Text.assemble((number, "dim"), text, gauge), no_wrap=True, overflow="crop")
@@ -97,7 +97,7 @@ class StyledView(View):
         return self._console.options.ascii_only
 
     def _gauge(self, reply: ModelReply) -> Text:
-        share = min(reply.context_tokens / max(reply.token_limit, 1), 1)
+        share = min(reply.context_tokens / reply.token_limit, 1)
         filled = max(round(share * _BAR), 1)
         full, empty = "#." if self._ascii else "━─"
         limit = f"{reply.token_limit:,}"
