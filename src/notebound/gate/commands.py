@@ -61,6 +61,12 @@ class Command:
     doubts: tuple[str, ...] = ()
     """Flags that are not known here. With any, the user must be asked."""
 
+    @property
+    def quotable(self) -> bool:
+        """False where the model may have composed the output: `rg -o` can pick a sentence word by word."""
+        picks = self.program == "rg" and not {"-o", "--only-matching"}.isdisjoint(self.words)
+        return not (self.program == "echo" or picks or self.doubts)
+
 
 def judge(argv: Sequence[str]) -> Command:
     """Raises `Denied` for what may never run."""

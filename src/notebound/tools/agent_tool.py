@@ -65,5 +65,7 @@ async def _answer(agent: "Agent", question: str, run_context: RunContext) -> Ans
     copy.parent = caller
     copy.controls.parent = caller.agent.controls
     copy.subscribe(relay)
-    begun = (folder / JOURNAL).is_file() and read_state(folder).turn.task
-    return await copy.arun(None if begun else question)
+    if (folder / JOURNAL).is_file() and read_state(folder).turn.task:
+        copy.session = folder
+        return await copy.arun()
+    return await copy.arun(question)

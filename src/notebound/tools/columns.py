@@ -20,7 +20,8 @@ class Cell:
 
 def column_cells(document: Document, column: str, chosen: list[int]) -> list[Cell]:
     """The cells under a header, in the only table that has it or in the `chosen` ones, counted from 1."""
-    tables = dict(enumerate((table for table in document.tables if table.headers), 1))
+    headed = (_with_headers(document, table, column) for table in document.tables)
+    tables = dict(enumerate((table for table in headed if table.headers), 1))
     if not tables:
         raise ToolFailure("No table with headers was found there. Read the values, and give them as numbers.")
     having = [number for number, table in tables.items() if _key(column) in _keys(table)]
@@ -34,6 +35,16 @@ def column_cells(document: Document, column: str, chosen: list[int]) -> list[Cel
     return [
         cell for number in sorted({*(chosen or having)}) for cell in _cells(document, tables[number], column)
     ]
+
+
+def _with_headers(document: Document, table: Table, column: str) -> Table:
+    """A reader cannot tell the header of a single column from a title. Its being asked for settles that."""
+    start = table.start
+    for index, line in enumerate([] if table.headers else document.text[start : table.end].split("\n")):
+        if _key(line) == _key(column):
+            return Table(start, table.end, line, table.rows[index:])
+        start += len(line) + 1
+    return table
 
 
 def _cells(document: Document, table: Table, column: str) -> list[Cell]:

@@ -19,6 +19,7 @@ _VARIABLES = {
     "GIT_CONFIG_NOSYSTEM": "1",
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_DISCOVERY_ACROSS_FILESYSTEM": "1",  # In the sandbox, the documents are a mount of their own.
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_LITERAL_PATHSPECS": "1",

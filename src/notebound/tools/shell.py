@@ -73,9 +73,7 @@ async def _exec_cmd(run_context: RunContext, argv: list[str]) -> Output:
             raise ToolFailure(
                 f"{command.program} ended with status {ended.status}. {ended.errors}{output}".strip()
             )
-    # What echo prints is the model's own words, and an unknown flag may print such words too.
-    quotable = command.program != "echo" and not command.doubts
-    return Output(output.removesuffix("\n") or "(no output)", quotable=quotable)
+    return Output(output.removesuffix("\n") or "(no output)", quotable=command.quotable)
 
 
 def _files(command: Command, documents: Documents) -> list[str]:
