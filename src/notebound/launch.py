@@ -102,7 +102,7 @@ class Launch:
     async def _assemble(self, stack: AsyncExitStack) -> Loop:
         agent, session = self._agent, self._session
         await self._index()
-        self._notebook.mark_stale(self._sources.digest)
+        self._mark_stale()
         model = CodeModel(agent.model) if self._state.options.code else agent.model
         stack.push_async_callback(model.close)
         traits = await model.open(self._notify)
@@ -161,6 +161,12 @@ class Launch:
         )
         if configured != state.configured:
             self._session.record(configured)
+
+    def _mark_stale(self) -> None:
+        """An index that was just refreshed knows the digests. A shared one may be older than the files."""
+        just_indexed = self._state.has_documents and not self._agent.parts.library
+        indexed = self._library.digests() if just_indexed and self._state.notes.current else {}
+        self._notebook.mark_stale(lambda source: indexed.get(source) or self._sources.digest(source))
 
     async def _take_messages(self) -> None:
         controls = self._agent.controls

@@ -12,6 +12,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from notebound.gate import Gate
+from notebound.library.stamps import Stamp, stamp_of
 from notebound.session.events import NoteAdded, NotesEdited, NotesStale
 from notebound.session.folder import NOTES, Session
 from notebound.session.values import Note
@@ -28,28 +29,38 @@ class NotesFile:
     def __init__(self, path: Path, gate: Gate) -> None:
         self.path = path
         self.gate = gate
-        self._bytes, self._text = b"", ""
+        self._bytes, self._text, self._utf8 = b"", "", True
+        self._stamp: Stamp | None = None
 
     def read(self) -> str:
-        try:
-            content = self.gate.check_write(self.path).read_bytes()
-        except FileNotFoundError:
-            content = b""
-        if content != self._bytes:
-            self._bytes, self._text = content, _decode(content)
+        self._load()
         return self._text
 
     def append(self, line: str) -> None:
-        text = NotesFile.read(self)
-        addition = ("\n" if text and not text.endswith(("\n", "\r")) else "") + line + "\n"
-        if self._bytes.isascii() or self._bytes.removeprefix(codecs.BOM_UTF8) == text.encode():
+        if self._stamp is None or self._stamp != self._current_stamp():
+            self._load()
+        addition = ("\n" if self._text and not self._text.endswith(("\n", "\r")) else "") + line + "\n"
+        if self._utf8:
             self.gate.append(self.path, addition.encode())
-            self._bytes, self._text = self._bytes + addition.encode(), text + addition
+            self._bytes, self._text = self._bytes + addition.encode(), self._text + addition
+            self._stamp = self._current_stamp()
         else:
-            self.replace(text + addition)
+            self.replace(self._text + addition)
 
     def replace(self, text: str) -> None:
         self.gate.replace(self.path, text.encode())
+
+    def _load(self) -> None:
+        self._stamp = self._current_stamp()
+        content = self.gate.check_write(self.path).read_bytes() if self._stamp else b""
+        if content != self._bytes:
+            self._bytes, (self._text, self._utf8) = content, _decode(content)
+
+    def _current_stamp(self) -> Stamp | None:
+        try:
+            return stamp_of(self.path.stat())
+        except FileNotFoundError:
+            return None
 
 
 class Notebook:
@@ -59,7 +70,7 @@ class Notebook:
         self._session = session
         self._file = file or NotesFile(session.folder / NOTES, session.gate)
         self._agreed: str | None = None
-        """The file's text when it last matched the journal."""
+        """A text that matches the journal. While the file reads so, nobody has edited it."""
 
     def add(self, note: Note) -> Note:
         """Give the note an id and keep it. Adding it again, as after a kill, adds nothing."""
@@ -69,10 +80,9 @@ class Notebook:
             self._session.record(NoteAdded(replace(note, id=f"n{shelf.highest + 1}")))
         note = known or shelf.current[f"n{shelf.highest}"]
         with self._session.storing():
-            text = self._file.read()
-            if known is None or f"[{note.id}]" not in text:
+            if known is None or f"[{note.id}]" not in self._file.read():
                 self._file.append(note.line)
-                self._agreed = f"{text}{note.line}\n" if text == self._agreed else None
+                self._agreed = None if self._agreed is None else f"{self._agreed}{note.line}\n"
         return note
 
     def take_edits(self) -> None:
@@ -142,10 +152,11 @@ def _key(note: Note) -> str:
     return note.text if note.by_user else note.line
 
 
-def _decode(content: bytes) -> str:
+def _decode(content: bytes) -> tuple[str, bool]:
+    """The text, and whether it was UTF-8."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
+        return content.decode("utf-16", "replace"), False
     try:
-        return content.decode("utf-8-sig")
+        return content.decode("utf-8-sig"), True
     except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
+        return content.decode("cp1252", "replace"), False

@@ -1,6 +1,5 @@
 """What a quote can come from: a document, a snapshot of a web page, or a tool's result."""
 
-import hashlib
 import os
 import re
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from notebound.gate import Denied, Gate
 from notebound.gate.network import Url
 from notebound.library import Library
 from notebound.library.document import Document, Unreadable
+from notebound.library.records import short_hash
 from notebound.options import Options
 from notebound.session.events import ToolOk
 from notebound.session.folder import CHILDREN, JOURNAL, Session
@@ -123,7 +123,7 @@ def is_url(name: str) -> bool:
 
 
 def digest(document: Document) -> str:
-    return _hash(document.text)
+    return short_hash(document.text)
 
 
 def _load_snapshot(session: Path, url: str) -> Snapshot | None:
@@ -134,8 +134,4 @@ def _load_snapshot(session: Path, url: str) -> Snapshot | None:
 def _snapshot_name(url: str) -> str:
     with suppress(Denied):
         url = str(Url.parse(url))
-    return f".snapshots/{_hash(url)}.json"
-
-
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:20]
+    return f".snapshots/{short_hash(url)}.json"

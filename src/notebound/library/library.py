@@ -115,6 +115,10 @@ class Library:
         """The file's current content. Raises `Unreadable` with the reason."""
         return self._recent.read(self._sources.find(source))[0]
 
+    def digests(self) -> dict[str, str]:
+        """The `digest` of every document, as of the last refresh."""
+        return {source: entry.digest for source, entry in self._current().entries.items() if entry.digest}
+
     def digest(self, source: str) -> str | None:
         """A short hash of the document's current text, or None if it can no longer be read."""
         try:

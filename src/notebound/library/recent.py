@@ -12,7 +12,7 @@ from notebound.library.stamps import Stamp, stamp_of
 from notebound.library.texts import Texts
 
 _CHARACTERS = 20_000_000
-_DOCUMENTS = 2000
+_DOCUMENTS = 256
 
 
 class Recent:

@@ -13,6 +13,7 @@ _CHECKSUM_BYTES = 4
 
 
 def short_hash(text: str) -> str:
+    """Sessions store these, so it must never change."""
     return blake2b(text.encode(errors="surrogatepass"), digest_size=8).hexdigest()
 
 
