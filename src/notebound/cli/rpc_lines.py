@@ -1,7 +1,11 @@
 """The lines that an RPC client may send. Each is a JSON object whose `type` is its class's name."""
 
-from msgspec import Struct
+import codecs
+from typing import get_args
 
+from msgspec import DecodeError, Struct, json
+
+from notebound.errors import UsageError
 from notebound.session.values import Remember
 
 
@@ -59,3 +63,13 @@ class Input(Reply, frozen=True):
 
 
 ClientLine = Prompt | Message | Pause | Continue | Stop | End | Approve | Reject | Confirm | Input
+_DECODER: json.Decoder[ClientLine] = json.Decoder(ClientLine)
+
+
+def read_line(line: bytes) -> ClientLine:
+    """Raises `UsageError` for anything that is not one of these lines."""
+    try:
+        return _DECODER.decode(line.removeprefix(codecs.BOM_UTF8))
+    except (DecodeError, UnicodeError, RecursionError) as error:
+        kinds = ", ".join(kind.__name__.lower() for kind in get_args(ClientLine))
+        raise UsageError(f"{error}. Send one JSON object a line, whose type is one of: {kinds}.") from error

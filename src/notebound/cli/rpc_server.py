@@ -16,7 +16,6 @@ from notebound.session.values import Remember, Request
 from notebound.threads import in_thread
 
 PROTOCOL = 1
-_DECODER: msgspec.json.Decoder[lines.ClientLine] = msgspec.json.Decoder(lines.ClientLine)
 
 
 class Server:
@@ -34,7 +33,7 @@ class Server:
         while (raw := await in_thread(source.readline)) and not self.client_gone:
             number += 1
             try:
-                if raw.strip() and not self._take(_decode(raw)):
+                if raw.strip() and not self._take(lines.read_line(raw)):
                     break
             except (NoteboundError, OSError, ValueError) as error:
                 self._send("error", message=str(error), line=number)
@@ -82,14 +81,6 @@ class Server:
                 discard(self._output)
                 self.client_gone = True
                 self._agent.stop()
-
-
-def _decode(raw: bytes) -> lines.ClientLine:
-    try:
-        return _DECODER.decode(raw.removeprefix(b"\xef\xbb\xbf"))
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        kinds = ", ".join(kind.__name__.lower() for kind in lines.ClientLine.__args__)
-        raise UsageError(f"{error}. Send one JSON object a line, whose type is one of: {kinds}.") from error
 
 
 def _decision(line: lines.Approve | lines.Reject | lines.Confirm | lines.Input, request: Request) -> Decision:
