@@ -13,6 +13,7 @@ from notebound.context.view import total_tokens
 from notebound.models.code import CodeModel
 from notebound.session.events import ToolOk, ToolSpec
 from notebound.session.steps import Step
+from notebound.session.values import Call
 from notebound.settings import Settings
 from notebound.threads import run_sync
 from notebound.tools.code import code_instructions
@@ -62,6 +63,10 @@ def test_a_reply_with_no_code_gets_a_correction(reply):
     model = ScriptedModel([reply, END])
     assert notebound.research("Go.", model=model, code=True).text == "Done."
     assert "no complete block of code" in model.contexts[1].recent[-1].text
+
+
+def test_a_reply_that_was_cut_short_is_told_that_instead():
+    assert reply_to(Call("invalid_call", fault="Cut short.")).calls[0].fault == "Cut short."
 
 
 def test_a_model_that_never_writes_code_is_stopped():

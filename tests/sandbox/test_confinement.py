@@ -25,7 +25,7 @@ from notebound.session.events import ToolError, ToolOk, ToolProgress, ToolStart
 from notebound.settings import Secrets, Settings
 
 MANIFEST = {"auth": {"auth_provider": "slack"}, "variables": {"REGION": "north"}}
-WORLD = "package wasi:cli@0.2.0; interface run { run: func() -> result; } world command { export run; }"
+WORLD = "package wasi:cli@0.2.0; interface run { run: func() -> result; } world probe { export run; }"
 COMPONENT = """
 import probe
 from wit_world import exports
@@ -49,7 +49,7 @@ def component(tmp_path_factory):
     pytest.importorskip("componentize_py")
     files = {"app.py": COMPONENT, "command.wit": WORLD}
     folder = write_tool(tmp_path_factory.mktemp("component"), "probe.wasm", files=files, **MANIFEST)
-    command = ["-d", "command.wit", "-w", "command", "componentize", "app", "-o", "probe.wasm"]
+    command = ["-d", "command.wit", "-w", "probe", "componentize", "app", "-o", "probe.wasm"]
     subprocess.run([Path(sys.executable).with_name("componentize-py"), *command], cwd=folder, check=True)
     return folder
 
@@ -148,9 +148,9 @@ def test_it_gets_its_own_token_and_none_of_our_environment(tool, monkeypatch):
     assert "of-the-user" not in result.text and "GITHUB_TOKEN" not in environment
 
 
-def test_it_has_the_network_only_when_granted(tool, listener):
+def test_it_has_the_network_only_when_granted(tool, runtime, listener):
     connect = probe("connect", listener.getsockname()[1])
-    assert "--tool-network probe" in failure(tool, connect)
+    assert ("PermissionError" if runtime == "wasmtime" else "--tool-network probe") in failure(tool, connect)
     assert isinstance(results_of(tool, connect, tool_network=["another"])[0], ToolError)
     with pytest.raises(BlockingIOError):
         listener.accept()

@@ -33,7 +33,7 @@ from notebound.sandbox.manifest import Auth, read_manifest
     ],
 )
 def test_a_bad_manifest_names_the_field_at_fault(tmp_path, fields, named):
-    with pytest.raises(UsageError, match="pocket.json") as refusal:
+    with pytest.raises(UsageError, match=r"pocket\.json") as refusal:
         Agent(tools=[write_tool(tmp_path, **fields)])
     assert named in str(refusal.value)
 
@@ -51,7 +51,7 @@ def test_a_manifest_must_be_in_the_folder_itself(tmp_path):
     folder = tmp_path / "tool"
     folder.mkdir()
     (folder / "pocket.json").symlink_to(write_tool(tmp_path / "other") / "pocket.json")
-    with pytest.raises(UsageError, match="There is no pocket.json"):
+    with pytest.raises(UsageError, match="There is no pocket"):
         read_manifest(folder, "here")
 
 

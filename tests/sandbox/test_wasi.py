@@ -5,7 +5,13 @@ from support.sandboxes import probe, results_of, wasi_printing, write_tool, writ
 
 from notebound.settings import Settings
 
-pytest.importorskip("wasmtime")
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(autouse=True)
+def _wasmtime():
+    pytest.importorskip("wasmtime")
+
 
 # It asks for 600 MB at most, and exits with the megabytes that it was given, in eights.
 GROWING = """(module

@@ -22,6 +22,8 @@ PROBE = """
 import encodings.idna, json, os, socket, sys, time
 
 def main():
+    # In a component these are unbuffered, and Python then drops what a short write leaves over.
+    sys.stdout, sys.stderr = (open(n, "w", 1, encoding="utf-8", closefd=False) for n in (1, 2))
     arguments = json.load(sys.stdin)
     action, target = arguments["action"], arguments.get("target")
     if action == "echo":
@@ -144,6 +146,8 @@ def require(*programs):
 
 def use_bubblewrap():
     require("bwrap")
+    if subprocess.run(["bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"]).returncode:
+        pytest.skip("bubblewrap may not make namespaces here")
     Settings().set("sandbox_runtime", "bubblewrap")
 
 

@@ -182,6 +182,7 @@ def test_a_block_is_stopped_at_each_limit_and_earlier_variables_stay(outputs, ex
     assert after == "1\n"
 
 
+@pytest.mark.slow
 def test_a_loop_of_calls_is_stopped(outputs):
     def large() -> str:
         """Much text."""

@@ -78,9 +78,16 @@ def test_links_in_a_tools_folder_bring_in_nothing(tmp_path):
     assert all("FileNotFoundError" in result.text for result in results)
 
 
+def test_our_own_folders_stay_out_of_a_tool_that_holds_them(tmp_path, monkeypatch):
+    monkeypatch.setenv("NOTEBOUND_HOME", str(tmp_path / "home"))
+    use_bubblewrap()
+    assert results_of(write_tool(tmp_path, "ls"), probe("a"))[0].text.split() == ["pocket.json", "probe.py"]
+
+
 def test_files_that_a_call_writes_count_against_a_limit(tmp_path):
     Settings().set("sandbox_memory_mb", 16)
-    run = "for d in /tool /tmp /dev/shm /dev / /env; do head -c 20M /dev/zero > $d/big && echo $d; done; echo end"
+    places = "/tool /tmp /dev/shm /dev / /env"
+    run = f"for d in {places}; do head -c 20M /dev/zero > $d/big && echo $d; done; echo end"
     assert results_of(write_tool(tmp_path, run), probe("a"))[0].text == "end"
 
 
@@ -102,6 +109,7 @@ def test_a_failed_build_says_why_and_keeps_no_snapshot(tmp_path, home):
     assert not [path for path in (home / "cache/sandbox/snapshots").iterdir() if path.is_dir()]
 
 
+@pytest.mark.slow
 def test_a_node_tool_is_built_once_by_two_runs_at_once(tmp_path):
     require("node")
     build = "sleep 0.5; mkdir node_modules; echo \"module.exports = '$(date +%N)'\" > node_modules/stamp.js"

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from msgspec.structs import replace
 
 from notebound.context.view import Context
-from notebound.errors import UsageError
+from notebound.errors import UsageError, missing_extra
 from notebound.models.protocol import Model, Traits
 from notebound.prompts import prompt
 from notebound.session.events import ModelReply, UserMessage
@@ -30,7 +30,7 @@ _PYTHON = ("python", "python3", "py", "tool_code", "")
 class CodeModel(Model):
     def __init__(self, model: Model) -> None:
         if not find_spec("pydantic_monty"):
-            raise UsageError("Code mode needs its interpreter. Install it: pip install 'notebound[code]'")
+            raise missing_extra("Code mode", "code")
         self._model = model
         self.name = model.name
 

@@ -40,7 +40,7 @@ class Bubblewrap(Builder):
             raise SandboxError("it is not installed")
         if manifest.language not in IMAGES:
             raise SandboxError("it runs Python and Node tools only")
-        program = shutil.which("node") if manifest.language == "node" else _python()
+        program = shutil.which("node") if manifest.language == "node" else sys.executable
         if not program:
             raise SandboxError("this tool needs node, which is not installed")
         self._manifest = manifest
@@ -139,10 +139,6 @@ class Bubblewrap(Builder):
                 self._bwrap += options
                 return
         raise SandboxError(f"it does not work here ({tried.stderr.decode(errors='replace').strip()})")
-
-
-def _python() -> str:
-    return str(Path(sys.executable).resolve())
 
 
 def _read_only(*paths: str) -> list[str]:

@@ -36,7 +36,7 @@ class Interpreter:
         self._now = now
         self._printed = bytearray()
 
-    async def run(self, code: str, variables: bytes | None) -> Ran:
+    async def run(self, pool: monty.AsyncMonty, code: str, variables: bytes | None) -> Ran:
         limits: monty.ResourceLimits = {
             "max_feed_duration_secs": self._limits.seconds,
             "max_total_sleep_secs": self._limits.seconds,
@@ -44,7 +44,7 @@ class Interpreter:
             "max_suspensions": MOST_CALLS,
         }
         policy: monty.OSPolicy = {"datetime": self._now, "random_start": {"seed": self._now.isoformat()}}
-        async with monty.AsyncMonty() as pool, pool.checkout(limits=limits, os_policy=policy) as session:
+        async with pool.checkout(limits=limits, os_policy=policy) as session:
             try:
                 if variables:
                     await session.load_session(variables)
@@ -52,7 +52,7 @@ class Interpreter:
                 self._print("stderr", _LOST)
             else:
                 return await self._run_in(session, code)
-        return await self.run(code, None)
+        return await self.run(pool, code, None)
 
     async def _run_in(self, session: monty.AsyncMontySession, code: str) -> Ran:
         error = ""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from notebound import home
 from notebound.sandbox.git import is_git, pin
 from notebound.sandbox.manifest import read_manifest
 
@@ -22,6 +23,8 @@ class Package:
         self.folder = pinned.checkout() if pinned else Path(source).expanduser().resolve()
         self.source = str(pinned or self.folder)
         self.manifest = read_manifest(self.folder, self.source)
+        ours = (home.cache_folder(), home.sessions_folder(), home.settings_folder())
+        self._ours = {folder.resolve() for folder in ours}
         self._digests: dict[tuple[Path, int, int, int], bytes] = {}
 
     def digest(self) -> str:
@@ -51,7 +54,9 @@ class Package:
                 copy.chmod(0o755 if status.st_mode & stat.S_IXUSR else 0o644)
 
     def _entries(self, folder: Path) -> Iterator[tuple[Path, os.stat_result]]:
-        for path in sorted(path for path in folder.iterdir() if path.name not in _LEFT_OUT):
+        for path in sorted(folder.iterdir()):
+            if path.name in _LEFT_OUT or path in self._ours:
+                continue
             status = path.lstat()
             if stat.S_IFMT(status.st_mode) in (stat.S_IFREG, stat.S_IFLNK, stat.S_IFDIR):
                 yield path, status

@@ -63,10 +63,7 @@ class Sandbox:
 def _choose_runtime(manifest: Manifest) -> Runtime:
     if not manifest.wasi_command:
         return _choose_builder(manifest)
-    try:
-        return Wasi(manifest, _choose_builder(manifest) if manifest.entrypoint.build else None)
-    except SandboxError as reason:
-        raise UsageError(f"The tool {manifest.tool.name} needs wasmtime, and {reason}") from reason
+    return Wasi(manifest, _choose_builder(manifest) if manifest.entrypoint.build else None)
 
 
 def _choose_builder(manifest: Manifest) -> Builder:

@@ -14,6 +14,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from notebound.errors import missing_extra
 from notebound.sandbox.limits import BUILD, Limits, SandboxError
 from notebound.sandbox.manifest import Manifest
 from notebound.sandbox.runtime import Builder, Invocation, Runtime
@@ -45,7 +46,7 @@ class Wasi(Runtime):
         try:
             self.identity = f"{self.name} {metadata.version('wasmtime')}"
         except metadata.PackageNotFoundError:
-            raise SandboxError("it is not installed: pip install 'notebound[wasm]'") from None
+            raise missing_extra(f"The WebAssembly tool {manifest.tool.name}", "wasm") from None
         self.caveats = []
         self._command = manifest.wasi_command
         self._builder = builder
@@ -62,7 +63,7 @@ class Wasi(Runtime):
                 f"`entrypoint.run` names {self._command[0]}, which is not in the tool's folder."
             )
         await self._ask(Job(str(snapshot), BUILD, str(module)))
-        await self.close()  # The compiler's memory is not given back.
+        await self._end_worker()  # The compiler's memory is not given back.
 
     async def run(self, snapshot: Path, invocation: Invocation) -> str:
         variables = invocation.variables | invocation.secrets
@@ -78,6 +79,10 @@ class Wasi(Runtime):
         return (await self._ask(job)).decode(errors="replace")
 
     async def close(self) -> None:
+        self._one_at_a_time = asyncio.Lock()  # The next launch may have another event loop.
+        await self._end_worker()
+
+    async def _end_worker(self) -> None:
         worker, self._worker = self._worker, None
         if worker:
             with contextlib.suppress(ProcessLookupError):
@@ -91,15 +96,17 @@ class Wasi(Runtime):
                 if reply.error:
                     raise SandboxError(reply.error)
             except BaseException:
-                await self.close()
+                await self._end_worker()
                 raise
         return reply.stdout
 
     async def _exchange(self, job: Job) -> Reply:
+        new = self._worker is None
         self._worker = worker = self._worker or await _start_worker()
         assert worker.stdin and worker.stdout
+        if new:  # Its own start is not charged to the tool.
+            await worker.stdout.readline()
         try:
-            await worker.stdout.readline()  # It is ready, so its own start is not charged to the tool.
             worker.stdin.write(msgspec.json.encode(job) + b"\n")
             async with asyncio.timeout(job.limits.seconds):
                 return msgspec.json.decode(await worker.stdout.readline(), type=Reply)

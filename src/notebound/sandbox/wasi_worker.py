@@ -1,9 +1,9 @@
-"""The process in which wasmtime runs. It prints an empty line when ready, reads a job, and replies."""
+"""The process in which wasmtime runs. It prints an empty line when ready, then a reply for each job."""
 
+import ctypes
 import faulthandler
 import os
 import sys
-import tempfile
 from functools import lru_cache
 from pathlib import Path
 
@@ -19,7 +19,8 @@ _ENGINE = wasmtime.Engine()
 
 
 def main() -> None:
-    while _send(b"") and (line := sys.stdin.buffer.readline()):
+    _send(b"")
+    for line in sys.stdin.buffer:
         job = msgspec.json.decode(line, type=Job)
         # Our parent enforces the time limit. This is for when it has been killed.
         faulthandler.dump_traceback_later(job.limits.seconds + 5, exit=True)
@@ -27,10 +28,9 @@ def main() -> None:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _send(line: bytes) -> bool:
+def _send(line: bytes) -> None:
     sys.stdout.buffer.write(line + b"\n")
     sys.stdout.buffer.flush()
-    return True
 
 
 def _compile(job: Job) -> Reply:
@@ -62,9 +62,9 @@ class _Call:
 
     def run(self) -> Reply:
         limits = self._job.limits
-        with tempfile.TemporaryDirectory() as scratch, wasmtime.Store(_ENGINE) as store:
+        with wasmtime.Store(_ENGINE) as store:
             store.set_limits(memory_size=limits.memory, memories=1, tables=16, table_elements=200_000)
-            store.set_wasi(self._config(Path(scratch, "stdin")))
+            store.set_wasi(self._config())
             try:
                 status = _start(store, _load(Path(self._job.snapshot)))
             except wasmtime.ExitTrap as ended:
@@ -76,17 +76,20 @@ class _Call:
             return Reply(error=str(exit_error(status, self._stderr.strip() or bytes(self._stdout), limits)))
         return Reply(bytes(self._stdout))
 
-    def _config(self, stdin: Path) -> wasmtime.WasiConfig:
+    def _config(self) -> wasmtime.WasiConfig:
         config = wasmtime.WasiConfig()
         config.argv = self._job.arguments
         config.env = list(self._job.variables.items())
-        stdin.write_bytes(self._job.stdin)
-        config.stdin_file = stdin
         config.stdout_custom = self._take_stdout
         config.stderr_custom = self._take_stderr
         for name in ("/tool", "."):
             config.preopen_dir(str(Path(self._job.snapshot, "tool")), name, fs_mutable=False)
-        if self._job.network:  # wasmtime-py binds these two, but has no public name for them.
+        # wasmtime-py binds what follows, but has no public names for it.
+        stdin, size = _bindings.wasm_byte_vec_t(), len(self._job.stdin)
+        _bindings.wasm_byte_vec_new_uninitialized(ctypes.byref(stdin), size)
+        ctypes.memmove(stdin.data, self._job.stdin, size)
+        _bindings.wasi_config_set_stdin_bytes(config.ptr(), ctypes.byref(stdin))
+        if self._job.network:
             _bindings.wasi_config_inherit_network(config.ptr())
             _bindings.wasi_config_allow_ip_name_lookup(config.ptr(), True)
         return config

@@ -1,7 +1,10 @@
 """Code mode's one tool: it runs a block of the model's Python, with the other tools as its functions."""
 
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 from datetime import datetime
+from functools import partial
+from typing import TYPE_CHECKING
 
 from notebound.prompts import prompt
 from notebound.sandbox.limits import users_limits
@@ -10,6 +13,9 @@ from notebound.session.folder import Session
 from notebound.tools.code_functions import Functions, stubs
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Arguments, Tool, ToolFailure
+
+if TYPE_CHECKING:
+    from pydantic_monty import AsyncMonty
 
 
 def code_instructions(specs: Iterable[ToolSpec]) -> str:
@@ -47,13 +53,13 @@ class _Saved:
                     self._session.gate.check_write(path).unlink()
 
 
-async def _run(arguments: Arguments, run_context: RunContext) -> str:
+async def _run(pool: "AsyncMonty", arguments: Arguments, run_context: RunContext) -> str:
     from notebound.sandbox.interpreter import Interpreter
 
     saved = _Saved(run_context.resources.session, run_context.call.id)
     functions = Functions(run_context)
     interpreter = Interpreter(functions.specs, functions.call, users_limits(), saved.began())
-    ran = await interpreter.run(arguments["code"], saved.variables())
+    ran = await interpreter.run(pool, arguments["code"], saved.variables())
     if ran.variables:
         saved.keep(ran.variables)
     if functions.answered:
@@ -63,13 +69,30 @@ async def _run(arguments: Arguments, run_context: RunContext) -> str:
     return ran.printed or "Done. Nothing was printed."
 
 
-RUN_CODE = Tool(
-    "run_code",
-    "Run a block of Python.",
-    {"type": "object", "properties": {"code": {"type": "string"}}, "required": ["code"]},
-    _run,
-    repeatable=True,
-    timeout=None,  # The interpreter limits the code's own time, and each tool limits its own.
-    quotable=False,
-    offered=False,
-)
+class _RunCode:
+    """The interpreter's process is kept for the launch: starting one takes longer than most blocks."""
+
+    name = "run_code"
+
+    @asynccontextmanager
+    async def open_tools(self) -> AsyncIterator[list[Tool]]:
+        from pydantic_monty import AsyncMonty
+
+        schema = {"type": "object", "properties": {"code": {"type": "string"}}, "required": ["code"]}
+        # Sub-agents share the pool while their parent holds a process, so the number of cores is too few.
+        async with AsyncMonty(max_processes=64) as pool:
+            yield [
+                Tool(
+                    self.name,
+                    "Run a block of Python.",
+                    schema,
+                    partial(_run, pool),
+                    repeatable=True,
+                    timeout=None,  # The interpreter limits the code's own time, and each tool its own.
+                    quotable=False,
+                    offered=False,
+                )
+            ]
+
+
+RUN_CODE = _RunCode()
