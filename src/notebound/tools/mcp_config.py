@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from notebound.errors import UsageError
+from notebound.errors import UsageError, missing_extra
 from notebound.options import Amount
 from notebound.settings import Secrets
 from notebound.tools.tool import DEFAULT_SECONDS, Tool
@@ -95,7 +95,7 @@ def configured_servers(config: Mapping[str, Any], folder: Path | None = None) ->
             f'Give MCP servers as {{"{SERVERS}": {{"NAME": {{"command": ..., "args": [...]}}}}}}.'
         )
     if importlib.util.find_spec("mcp") is None:
-        raise UsageError("MCP servers need the MCP SDK. Install it: pip install 'notebound[mcp]'")
+        raise missing_extra("An MCP server", "mcp")
     servers = [McpServer(name, _entry(name, entry, folder)) for name, entry in entries.items()]
     if not (enabled := [server for server in servers if not server.entry.disabled]):
         raise UsageError(f'Nothing is left to start: "disabled" is set for {", ".join(entries)}.')
