@@ -245,7 +245,10 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(error(404, "Not found.") if page is None else Raw(page))
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        content = self.rfile.read(length := int(self.headers.get("Content-Length", 1)))
+        if len(content) < length:
+            raise ConnectionError("The client was killed in the middle of its request.")
+        body = json.loads(content)
         if self.path not in ("/v1/chat/completions", "/v1/responses"):
             return self.do_GET()
         headers = {name.lower(): value for name, value in self.headers.items()}

@@ -42,7 +42,7 @@ def foldable(state: State) -> int:
 
 def _beginning(state: State, frame: Frame) -> Context:
     turn = state.turn
-    key = (state.prefix_version, turn.fold)
+    key = (state.prefix_version, turn.fold and (turn.fold.entries, turn.fold.summary, turn.fold.leads))
     if frame.memo.get("beginning for") != key:
         notes, notes_messages = notes_block(state, frame)
         share = frame.summary_share - MESSAGE_TOKENS

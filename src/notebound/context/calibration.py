@@ -36,7 +36,7 @@ def undercount(state: State, limit: int) -> LimitLowered | None:
 
 
 def _believed(state: State) -> ModelReply | None:
-    """The last reply, if its count is plausible and moved with the request. Some servers report a constant."""
+    """The last reply, if its count is plausible and has moved. Some servers report a constant."""
     replies = list(islice((e.reply for e in reversed(state.turn.recent) if isinstance(e, Step)), 2))
     if len(replies) < 2 or replies[0].usage.input_tokens == replies[1].usage.input_tokens:
         return None

@@ -68,10 +68,15 @@ class Frame:
         needed = self.limit // 100 * 100 + 100
         while (lack := SMALLEST_STEP - Frame(self.configured, needed, self.count).room(state)) > 0:
             needed += lack // 100 * 100 + 100
-        lowered = " that the server takes" if state.lowered_limit == self.limit else ""
+        parts = "The question and your messages, with the instructions and tools,"
+        if state.lowered_limit == self.limit:
+            raise LimitTooSmall(
+                f"The server takes no more than {self.limit} tokens. {parts} need a window of {needed} or "
+                "more. Raise the window on the server, or choose another --model."
+            )
         raise LimitTooSmall(
-            f"The question and your messages, with the instructions and tools, do not fit the token limit "
-            f"of {self.limit}{lowered}. They need --token-limit {needed} or more."
+            f"{parts} do not fit the token limit of {self.limit}. They need --token-limit {needed} or more, "
+            "and a model whose window is as large."
         )
 
     def _room_before_steering(self, state: State) -> int:

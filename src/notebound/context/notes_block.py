@@ -14,6 +14,8 @@ from notebound.session.values import Note
 HEADING = "Your notes:"
 _MORE = "{} more notes are not shown; recall finds them."
 _PLAN = re.compile(r"\W*(?:plan|to.?do)\b", re.IGNORECASE)
+_SMALLEST_LINE = 4
+_NEWEST = 3
 _WORD = re.compile(r"\w{4,}")
 
 
@@ -22,10 +24,10 @@ def notes_block(state: State, frame: Frame) -> tuple[list[Note], list[str]]:
     notes = list(islice(state.notes.current.values(), state.notes_in_prefix))
     framing = frame.count(HEADING) + frame.count(_MORE.format(len(notes))) + 2 * MESSAGE_TOKENS
     block = _Block(frame, frame.notes_share - framing)
-    if not block.take(notes, stop_when_full=True):
+    if len(notes) * _SMALLEST_LINE > block.room or not block.take(notes, stop_when_full=True):
         block = _choose(notes, state, _Block(frame, frame.notes_share - framing))
     chosen = sorted(block.notes.values(), key=lambda note: int(note.id[1:]))
-    messages = ["\n".join([HEADING, *map(block.line, chosen)])] if chosen else []
+    messages = ["\n".join([HEADING, *(block.line(note)[0] for note in chosen)])] if chosen else []
     if len(chosen) < len(notes):
         messages.append(_MORE.format(len(notes) - len(chosen)))
     return chosen, messages
@@ -37,9 +39,17 @@ class _Block:
         self.size = room
         self.room = room
         self.notes: dict[str, Note] = {}
+        self._lines: dict[tuple[Note, int], tuple[str, int]] = frame.memo.setdefault("lines", {})
+        if len(self._lines) > 2000:
+            self._lines.clear()
 
-    def line(self, note: Note) -> str:
-        return shortened(shown(note), self.size * 2 // 3, self.frame.count)
+    def line(self, note: Note) -> tuple[str, int]:
+        """The note as it is shown, and its size."""
+        known = self._lines.get((note, self.size))
+        if known is None:
+            line = shortened(shown(note), self.size * 2 // 3, self.frame.count)
+            known = self._lines[note, self.size] = line, self.frame.count(line) + 1
+        return known
 
     def take(self, notes: Iterable[Note], *, leave: int = 0, stop_when_full: bool = False) -> bool:
         """Add those that fit, and say whether all did."""
@@ -47,7 +57,7 @@ class _Block:
         for note in notes:
             if note.id in self.notes:
                 continue
-            size = self.frame.count(self.line(note)) + 1
+            _, size = self.line(note)
             if size <= self.room - leave:
                 self.notes[note.id] = note
                 self.room -= size
@@ -69,7 +79,7 @@ def _choose(notes: list[Note], state: State, block: _Block) -> _Block:
     block.take([*plans[-1:], *reversed(own), *first, *reversed(plans)])
 
     batch = max(1, block.size // 200)
-    older = (len(notes) - 1) // batch * batch
+    older = max(len(notes) - _NEWEST, 0) // batch * batch
     key = (state.turn.task, older, notes[older - 1] if older else None, len(state.notes.removed))
     if block.frame.memo.get("ranked for") != key:
         block.frame.memo["ranked for"] = key
@@ -87,5 +97,7 @@ def _most_useful_first(notes: list[Note], task: str, frame: Frame) -> list[str]:
         if note.id not in scores:
             words = _WORD.findall(f"{note.text} {note.quote}".casefold())
             scores[note.id] = len(asked.intersection(words)) + bool(note.source)
-    newest_first = [note.id for note in reversed(notes)]
-    return sorted(newest_first, key=scores.__getitem__, reverse=True)[: frame.notes_share // 10]
+    # Of equals the oldest wins, so that a new batch seldom changes this part and spoils the cache.
+    return sorted((note.id for note in notes), key=scores.__getitem__, reverse=True)[
+        : frame.notes_share // 10
+    ]

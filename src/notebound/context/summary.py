@@ -20,7 +20,8 @@ def summarise(state: State, frame: Frame, entries: int) -> Compacted:
     noted = state.notes.noted_sources
     sections = {
         "Searched": list(reversed(trail.searched)),
-        "Read and noted": [source for source in reversed(trail.read) if source in noted],
+        # The notes name these too, and a summary is never cached, so a few will do.
+        "Read and noted": [source for source in reversed(trail.read) if source in noted][:6],
         "Read, nothing noted": [source for source in reversed(trail.read) if source not in noted],
         "Called": list(reversed(trail.used)),
         "Failed": list(reversed(trail.failed)),

@@ -22,7 +22,7 @@ def remembering(count: Count) -> Count:
     def remembered(text: str) -> int:
         tokens = known.get(hash(text))
         if tokens is None:
-            if len(known) > 20_000:
+            if len(known) > 4000:
                 known.clear()
             tokens = known[hash(text)] = count(text)
         return tokens

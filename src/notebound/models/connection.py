@@ -5,6 +5,7 @@ and "compatible" servers stray from its types in ways that are mended after this
 """
 
 import asyncio
+import ssl
 from typing import Any
 
 import httpx2
@@ -23,9 +24,11 @@ class Connection:
     def __init__(self, endpoint: Endpoint, key: str | None) -> None:
         self._endpoint = endpoint
         self._key = key or "no-key"
+        plain_and_local = not endpoint.remote and endpoint.server.base_url.startswith("http:")
         http = openai.DefaultAsyncHttpxClient(
             follow_redirects=False,
-            trust_env=endpoint.remote,  # A proxy would take a local server's requests off this machine.
+            trust_env=not plain_and_local,  # A proxy would take the requests off this machine.
+            verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if plain_and_local else True,  # Loads no roots.
             event_hooks={"request": [self._own_headers]},
         )
         self._client = openai.AsyncOpenAI(

@@ -1,18 +1,19 @@
 """Finding out how many tokens a server takes: by asking it, and by noticing when it cuts a request."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from notebound.context.view import Context
 from notebound.models.endpoint import Endpoint
 from notebound.models.wire import Json, number, objects
-from notebound.session.steps import Step
+from notebound.session.steps import Entry, Step
 
 if TYPE_CHECKING:
     from notebound.models.connection import Connection
 
 _FIELDS = ("max_model_len", "context_length", "context_window", "max_context_length", "max_input_tokens")
 _SMALLEST_WINDOW = 2048
-_LEAST_COUNT = 200
+_LEAST_COUNT = 400
 
 _HOW_TO_RAISE = {
     "ollama": "start Ollama with OLLAMA_CONTEXT_LENGTH=16384 or more",
@@ -66,30 +67,43 @@ def _named(models: list[Json], name: str) -> Any:
 class CutWatch:
     """Ollama drops what does not fit and answers as if all were well. Only its count of tokens tells.
 
-    A text has no fewer tokens than words, so a count below the words is a cut, but only from a server
-    that has been seen to count: some report a constant, or next to nothing.
+    A text has no fewer tokens than words, so a count that falls short of the words is a cut, but only from
+    a server that has been seen to count: some report a constant, or next to nothing.
     """
 
     def __init__(self) -> None:
         self._largest_believed = 0
+        self._last: tuple[Context, int] | None = None
+        """The last request that was read whole, with its count."""
 
     def window_if_cut(self, context: Context, reported: int) -> int | None:
         """A guess at the window, if the server read only a part of this request."""
-        believed = self._largest_believed
         if reported < _LEAST_COUNT:
             return None
-        if reported * 3 >= context.estimate * 2 or reported >= _words(context):
-            self._largest_believed = max(believed, reported if reported <= context.estimate * 2 else 0)
+        if reported >= self._least(context):
+            if reported <= context.estimate * 2:
+                self._last = context, reported
+                self._largest_believed = max(self._largest_believed, reported)
             return None
-        guess = max(1 << (max(believed, reported) - 1).bit_length(), _SMALLEST_WINDOW)
-        counts = {believed, reported, *(step.reply.usage.input_tokens for step in context.steps)}
-        return guess if believed and len(counts) > 1 and context.estimate > guess else None
+        # After a resume, the steps in view are all that is known of this server.
+        earlier = [(step.reply.usage.input_tokens, step.reply.estimate) for step in context.steps]
+        believed = {count for count, ours in earlier if ours / 2 <= count < ours * 2 and count != ours}
+        believed |= {self._largest_believed} - {0}
+        guess = max(1 << (max([reported, *believed]) - 1).bit_length(), _SMALLEST_WINDOW)
+        return guess if believed - {reported} and context.estimate > guess else None
+
+    def _least(self, context: Context) -> int:
+        """The fewest tokens that the whole request can have."""
+        if self._last:
+            before, count = self._last
+            added = context.recent[len(before.recent) :]
+            if added and (before.opening, before.tools) == (context.opening, context.tools):
+                # A template may drop old reasoning, and a server's count may be a rough one.
+                dropped = sum(step.reply.opaque_tokens for step in before.steps)
+                return count - dropped + _words(added) * 3 // 4
+        return sum(len(text.split()) for text in context.opening) + _words(context.recent)
 
 
-def _words(context: Context) -> int:
-    texts = [context.instructions, *context.opening, *(tool.description for tool in context.tools)]
-    for entry in context.recent:
-        texts += (
-            [result.text for result in entry.results.values()] if isinstance(entry, Step) else [entry.text]
-        )
-    return sum(len(text.split()) for text in texts)
+def _words(entries: Iterable[Entry]) -> int:
+    said = (entry.results.values() if isinstance(entry, Step) else [entry] for entry in entries)
+    return sum(len(part.text.split()) for parts in said for part in parts)

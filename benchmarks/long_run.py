@@ -1,0 +1,107 @@
+"""What a long run costs in billed tokens, CPU and memory, beside LangChain's summarising agent.
+
+    python benchmarks/long_run.py
+
+A loopback server plays a fixed script: read each document whole, note it, and answer at the end. The model
+is scripted, so this says nothing about the quality of answers. The peer is installed into a virtual
+environment of its own on first use. It exits with 1 if a request is over the limit, a document did not
+reach the server whole, or recall misses a note.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from long_run_server import Script, serving, write_documents
+
+HERE = Path(__file__).parent
+PEER = ["langchain==1.7.1", "langchain-openai==1.8.11"]
+LIMIT = 16_000
+
+
+def peer_python():
+    folder = HERE.parent / ".benchmark_cache" / "langchain"
+    python = folder / "bin" / "python"
+    if not (folder / "ready").exists():
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        subprocess.run([python, "-m", "pip", "install", "--quiet", *PEER], check=True)
+        (folder / "ready").touch()
+    return python
+
+
+def measure(agent, python, count):
+    """The server's tally and the agent's own figures, for a run over `count` documents."""
+    print(f"{agent}, {count} documents", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "documents")
+        script = Script(write_documents(folder, count), recalls=agent == "notebound")
+        with serving(script) as url:
+            ours = {"NOTEBOUND_HOME": f"{scratch}/home", "TIKTOKEN_CACHE_DIR": f"{scratch}/none"}
+            peers = {"LANGSMITH_TRACING": "false", "OPENAI_API_KEY": "no-key", "NO_PROXY": "127.0.0.1"}
+            environment = os.environ | ours | peers | {"OPENAI_BASE_URL": url}
+
+            def run(*words):
+                return subprocess.run([python, *words], env=environment, check=True, stdout=subprocess.PIPE)
+
+            def launch(mode):
+                return json.loads(run(HERE / "long_run_agents.py", mode, folder, str(LIMIT)).stdout)
+
+            if agent == "langchain":
+                return script, launch("langchain")
+            run("-m", "notebound", "index", "--folder", folder)
+            return script, launch("notebound") | launch("resume")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--documents", type=int, default=200)
+    parser.add_argument("--long", type=int, default=5000, help="documents in the long run")
+    parser.add_argument("--peer-python", help="a Python that has LangChain installed")
+    arguments = parser.parse_args()
+    runs = {
+        f"LangChain, N={arguments.documents}": measure(
+            "langchain", arguments.peer_python or peer_python(), arguments.documents
+        ),
+        f"notebound, N={arguments.documents}": measure("notebound", sys.executable, arguments.documents),
+        f"notebound, N={arguments.long} (long)": measure("notebound", sys.executable, arguments.long),
+    }
+    print(
+        "| Run | Billed | Floor | Peak request | CPU ms a step | Peak memory MB |\n|---|---|---|---|---|---|"
+    )
+    for name, (tally, own) in runs.items():
+        tokens = " | ".join(
+            f"{value / 1000:,.1f}k" for value in (tally.billed, tally.floor, max(tally.sizes))
+        )
+        print(f"| {name} | {tokens} | {own['cpu_ms']:.1f} | {own['memory_mb']:.0f} |")
+
+    (theirs, peer), (short, ours), (long, ours_long) = runs.values()
+    over = sum(size > LIMIT for size in short.sizes + long.sizes)
+    unseen = len(short.unseen) + len(long.unseen) + len(theirs.unseen)
+    lost = len(short.unrecalled) + len(long.unrecalled)
+    rows = {
+        "Billed tokens against LangChain's": f"{short.billed / theirs.billed:.2f}×",
+        "Billed tokens against the floor": f"{short.billed / short.floor:.2f}×",
+        "CPU a step against LangChain's": f"{ours['cpu_ms'] / peer['cpu_ms']:.2f}×",
+        "CPU a step, long run against short": f"{ours_long['cpu_ms'] / ours['cpu_ms']:.2f}×",
+        "Memory, long run against short": f"{ours_long['memory_mb'] / ours['memory_mb']:.2f}×",
+        f"Resuming after {2 * arguments.long:,} steps, up to the next reply": (
+            f"{ours_long['resume_s']:.2f} s, after {ours_long['import_s']:.2f} s of imports"
+        ),
+        "Requests over the limit": over,
+        "Documents that did not reach the server whole": unseen,
+        "Notes that `recall` did not find": f"{lost} of {len(short.sought) + len(long.sought)} sought",
+    }
+    print(
+        "\n| Measure | Result |\n|---|---|",
+        *(f"| {name} | {value} |" for name, value in rows.items()),
+        sep="\n",
+    )
+    return bool(over or unseen or lost)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
