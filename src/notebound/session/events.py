@@ -178,7 +178,7 @@ class Compacted(Struct, frozen=True):
 
 
 class LimitLowered(Struct, frozen=True):
-    """The server takes less than the token limit. This holds until the limit is given anew."""
+    """The server takes less than the token limit. It holds until the limit changes or a launch fails."""
 
     token_limit: int
     reason: str

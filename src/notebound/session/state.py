@@ -129,6 +129,8 @@ class State:
                 self.options = event.options
                 turn.reminded.pop("near_cap", None)
             case e.Configured():
+                if self.configured and event.token_limit != self.configured.token_limit:
+                    self.lowered_limit = None
                 self.configured = event
                 self.prefix_version += 1
             case e.LimitLowered():
@@ -162,6 +164,8 @@ class State:
                 turn.usage += event.usage
             case e.Stopped(cause="repeating"):
                 turn.repeats = Repeats()
+            case e.Stopped(cause="error"):
+                self.lowered_limit = None  # The user may mend the server before resuming.
             case e.Finish():
                 turn.finish = event
             case e.TurnResult():
