@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from notebound.session import events as e
-from notebound.session.folder import CHILDREN, JOURNAL
-from notebound.session.store import read_state
-from notebound.session.values import Answer, Request
+from notebound.session.folder import CHILDREN
+from notebound.session.values import Answer
+from notebound.tools.children import run_child
 from notebound.tools.functions import function_tool, portable_name
 from notebound.tools.requests import Waiting
 from notebound.tools.run_context import RunContext
@@ -42,30 +41,8 @@ async def _answer(agent: "Agent", question: str, run_context: RunContext) -> Ans
     caller = run_context.resources
     folder = caller.session.folder / CHILDREN / run_context.call.id
 
-    async def ask(request: Request) -> e.Decision | None:
-        key = f"{run_context.call.id}.{request.request_id}"
-        try:
-            decision = await run_context.request(replace(request, call_id=key, agent=agent.name))
-        except Waiting:
-            return None
-        names = request.prompts if request.kind == "secret" else ()
-        secrets = {name: run_context.get_secret(name) or "" for name in names}
-        return replace(decision, values=secrets or decision.values, remember="once")
-
-    def relay(record: e.Record) -> None:
-        if isinstance(reply := record.data, e.ModelReply):
-            caller.budget.spent += reply.usage
-            caller.session.record(e.Spent(reply.usage))
-            run_context.log(f"{agent.name}: {', '.join(call.name for call in reply.calls) or 'answers'}")
-
     parts = dataclasses.replace(agent.parts, secrets=caller.session.secrets)
-    copy = type(agent)(output=folder, model=agent.model, ask=agent.ask or ask, name=agent.name, parts=parts)
+    copy = type(agent)(output=folder, model=agent.model, ask=agent.ask, name=agent.name, parts=parts)
     copy.options = replace(agent.options, max_seconds=agent.options.max_seconds or DEFAULT_SECONDS)
     copy.tools, copy.tool_state = agent.tools, agent.tool_state
-    copy.parent = caller
-    copy.controls.parent = caller.agent.controls
-    copy.subscribe(relay)
-    if (folder / JOURNAL).is_file() and read_state(folder).turn.task:
-        copy.session = folder
-        return await copy.arun()
-    return await copy.arun(question)
+    return await run_child(copy, folder, question, run_context)

@@ -9,7 +9,6 @@ from typing import Any
 from notebound.errors import UsageError
 from notebound.options import Options
 from notebound.tools.declared import required_secrets
-from notebound.tools.functions import function_tool
 from notebound.tools.tool import Tool, Toolset
 
 
@@ -40,6 +39,8 @@ def as_tools(given: Any, options: Options) -> list[Tool | Toolset]:
 
         return [agent_tool(given)]
     if callable(given):
+        from notebound.tools.functions import function_tool
+
         return [function_tool(given)]
     raise UsageError(
         f"{given!r} is not a tool. Give a function, an object with get_tools(), a LangChain tool, an Agent, "

@@ -6,22 +6,18 @@ import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
+from typing import Annotated, Any, get_type_hints
+
+import pydantic
 
 from notebound.errors import UsageError
 from notebound.tools.tool import Arguments, ToolFailure
 
-if TYPE_CHECKING:
-    import pydantic
-
 CONTEXT = "run_context"
-_SCALARS: dict[object, str] = {str: "string", int: "integer", float: "number", bool: "boolean"}
 _REQUIRED = inspect.Parameter.empty
 
 
 class Signature:
-    """pydantic is the judge. It is slow to import, so scalars of exactly the right type go round it."""
-
     def __init__(self, name: str, function: Callable[..., Any]) -> None:
         self._name = name
         try:
@@ -37,20 +33,8 @@ class Signature:
         }
         self._defaults = {key: p.default for key, p in self._offered.items() if p.default is not _REQUIRED}
         self._hints = self._resolve_hints(innermost(function))
-        self._scalar = all(any(hint is kind for kind in _SCALARS) for hint in self._hints.values()) and all(
-            type(default) in _SCALARS for default in self._defaults.values()
-        )
 
     def schema(self) -> dict[str, Any]:
-        if self._scalar:
-            fields = {
-                key: {"default": self._defaults.get(key), "type": _SCALARS[hint]}
-                for key, hint in self._hints.items()
-            }
-            required = [key for key in fields if key not in self._defaults]
-            return terse({"properties": fields, "required": required, "type": "object"})
-        import pydantic
-
         try:
             return terse(self._model.model_json_schema())
         except pydantic.PydanticUserError as error:
@@ -60,11 +44,6 @@ class Signature:
             ) from error
 
     def validate(self, arguments: Arguments) -> Arguments:
-        filled = self._defaults | arguments
-        if self._scalar and {key: type(value) for key, value in filled.items()} == self._hints:
-            return filled
-        import pydantic
-
         try:
             try:
                 checked = self._model.model_validate(arguments)
@@ -81,9 +60,7 @@ class Signature:
         return [keywords.pop(key) for key in positional], keywords
 
     @functools.cached_property
-    def _model(self) -> "type[pydantic.BaseModel]":
-        import pydantic
-
+    def _model(self) -> type[pydantic.BaseModel]:
         # Under aliases, a parameter may have a name that pydantic keeps for itself, such as `schema`.
         fields: dict[str, Any] = {
             f"field{number}": (Annotated[hint, pydantic.Field(alias=key)], self._defaults.get(key, ...))
@@ -136,7 +113,7 @@ def terse(schema: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in top.items() if key not in ("description", "$schema")}
 
 
-def _mended(arguments: Arguments, error: "pydantic.ValidationError") -> Arguments:
+def _mended(arguments: Arguments, error: pydantic.ValidationError) -> Arguments:
     """Models send null for "not given", and a list or an object as its JSON text."""
     mended = dict(arguments)
     for key in {str(fault["loc"][0]) for fault in error.errors()} & arguments.keys():

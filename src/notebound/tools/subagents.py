@@ -11,11 +11,12 @@ from notebound.context.view import Context
 from notebound.models.protocol import Model, Traits
 from notebound.parts import Parts
 from notebound.session import events as e
-from notebound.session.folder import CHILDREN, JOURNAL
+from notebound.session.folder import CHILDREN
 from notebound.session.state import State
 from notebound.session.store import read_state
-from notebound.session.values import Answer, Note, Request, Usage
+from notebound.session.values import Answer, Note
 from notebound.sources import Sources, keep_snapshot
+from notebound.tools.children import run_child
 from notebound.tools.functions import function_tool
 from notebound.tools.requests import Waiting
 from notebound.tools.run_context import RunContext
@@ -75,11 +76,8 @@ class _Child:
         """A cap ends the parent's launch too, and the child resumes with it."""
 
     async def run(self) -> Answer:
-        agent = self._agent()
-        if (self._folder / JOURNAL).is_file() and read_state(self._folder).turn.task:
-            agent.session = self._folder
-            return await agent.arun()
-        return await agent.arun(self._question, files=self._parent.session.state.attached)
+        attached = self._parent.session.state.attached
+        return await run_child(self._agent(), self._folder, self._question, self._context, attached)
 
     def _agent(self) -> "Agent":
         """The parent's model, documents, open tools and budget, and no way to delegate further."""
@@ -92,13 +90,11 @@ class _Child:
             secrets=parent.session.secrets,
         )
         model = _Borrowed(parent.agent.model, parent.traits)
-        agent = type(parent.agent)(output=self._folder, model=model, ask=self._ask, parts=parts)
+        agent = type(parent.agent)(output=self._folder, model=model, name=self.name, parts=parts)
         agent.options = replace(parent.agent.options, agents=False, max_seconds=None)
         agent.tools = [tool for tool in self._context.dispatcher.menu if tool is not delegate]
         agent.tool_state = parent.agent.tool_state
-        agent.parent = parent
-        agent.controls.parent = parent.agent.controls
-        agent.subscribe(self._relay)
+        agent.subscribe(self._watch)
         return agent
 
     def report(self, answer: Answer) -> str:
@@ -130,23 +126,7 @@ class _Child:
             adopted[note.id] = self._parent.notebook.add(replace(note, source=source))
         return adopted
 
-    async def _ask(self, request: Request) -> e.Decision | None:
-        """The request goes into the parent's journal, so its user decides it, now or after a restart."""
-        key = f"{self._context.call.id}.{self.name}.{request.request_id}"
-        try:
-            decision = await self._context.request(replace(request, call_id=key, agent=self.name))
-        except Waiting:
-            return None
-        secrets = self._parent.session.secrets
-        values = {name: secrets.get(name) or "" for name in request.prompts if request.kind == "secret"}
-        return replace(decision, values=values or decision.values, remember="once")
-
-    def _relay(self, record: e.Record) -> None:
+    def _watch(self, record: e.Record) -> None:
         match event := record.data:
-            case e.ModelReply():
-                self._parent.session.record(e.Spent(event.usage))
-                self._context.log(f"{self.name}: {', '.join(call.name for call in event.calls) or 'answers'}")
-            case e.Compacted() if event.usage != Usage():
-                self._parent.session.record(e.Spent(event.usage))
             case e.StepLimit() | e.Stopped(cause="tokens" | "cost"):
                 self.interruption = event
