@@ -46,6 +46,13 @@ def is_row(line: str) -> bool:
     return " | " in line or bool(_FIGURES.search(line[-60:].rstrip()))
 
 
+def is_label(line: str, following: str) -> bool:
+    """Whether a short line names the indented text below it, as a glossary's term or an option does."""
+    indent, deeper = (len(wide) - len(wide.lstrip()) for wide in (line.expandtabs(), following.expandtabs()))
+    words = line.strip()
+    return deeper > indent and 0 < len(words) <= 45 and words[-1] not in ".,;:" and not _ITEM.match(line)
+
+
 def _runs(text: str, start: int, end: int) -> Iterator[Span]:
     """Join the lines of a block that were broken only to fit the page."""
     lines = text[start:end].split("\n")
@@ -61,6 +68,8 @@ def _runs(text: str, start: int, end: int) -> Iterator[Span]:
 
 def _wraps(line: str, following: str, width: int) -> bool:
     if _ALONE.match(line) or _ALONE.match(following) or _ITEM.match(following):
+        return False
+    if is_label(line, following):
         return False
     if following.lstrip()[:1].islower():
         return True
@@ -83,6 +92,8 @@ def _ends_sentence(before: str, stop: re.Match[str]) -> bool:
     following = stop[1]
     if following is None:
         return True
+    if not before.strip():
+        return False
     if stop[0] != ".":
         return not (following.islower() or following in "(,")
     if before.strip().isdigit() or _ABBREVIATION.search(before):

@@ -1,51 +1,93 @@
 """`builtin`: a researcher with no language model. It searches, notes what answers, and quotes it."""
 
 from notebound.context.view import Context
+from notebound.library.ranking import Evidence
 from notebound.models.keyless import KeylessModel, data_of
 from notebound.models.scripted import Reply, call
-from notebound.models.survey import Surveyor
+from notebound.models.survey import Surveyor, after_listing
+from notebound.models.web_research import WebResearcher, belongs_to_the_web, has_web
+from notebound.session.events import Result, ToolOk
+from notebound.session.values import Call
 from notebound.tools.notes import Noted
 from notebound.tools.search import Hits
+
+_WEAKER = "Weaker evidence, which may only be related:"
+"""Noted between the strong quotes and the rest, since a fold may drop the search's result."""
 
 
 class Researcher(KeylessModel):
     name = "builtin"
 
     def choose(self, context: Context) -> Reply:
+        if belongs_to_the_web(context):
+            return WebResearcher().choose(context)
         if not any(tool.name == "search" for tool in context.tools):
-            return _decline(
-                "The built-in researcher only quotes documents. Give it a --folder, or a --model."
-            )
+            return _decline("The built-in researcher only quotes. Give it a --folder, --web or a --model.")
         if not context.steps:
             return call("search", query=context.task)
-        pairs = list(context.steps[-1].pairs())
-        made, result = pairs[0]
+        last = list(context.steps[-1].pairs())
+        made, result = last[0]
         if made.name == "search":
-            hits = data_of(result, Hits)
-            if hits and hits.survey:
-                return call("list_files", unnoted=True)
-            if not hits or not hits.found:
-                return _decline("The documents do not seem to answer this.")
-            return [
-                call("add_note", text=hit.quote, source=hit.source, quote=hit.quote) for hit in hits.evidence
-            ]
-        surveying = context.leads or any(
-            earlier.name in ("list_files", "read_note")
-            for step in context.steps
-            for earlier, _ in step.pairs()
-        )
-        if surveying:
+            return _after_search(context, result)
+        if _is_surveying(context):
             return Surveyor().choose(context)
-        ids = [
-            noted.id
-            for made, result in pairs
-            if made.name == "add_note" and (noted := data_of(result, Noted))
-        ]
-        if not ids:
-            return _decline("No quote could be confirmed in its source.")
-        lines = "\n".join(f"- [{note_id}]" for note_id in ids)
-        return call("write_summary", text=f"Quoted from the documents, best first:\n\n{lines}")
+        return _answer(last)
 
 
-def _decline(why: str) -> Reply:
+def _after_search(context: Context, result: Result) -> Reply:
+    hits = data_of(result, Hits)
+    if hits is None:
+        return _decline(f"The search failed. {result.text}")
+    if hits.survey:
+        return after_listing(hits.survey) or Surveyor().choose(context)
+    if hits.found:
+        return _notes(hits.evidence)
+    if has_web(context):
+        return WebResearcher().choose(context)
+    return _decline(_why_not(context.task, hits.evidence))
+
+
+def _is_surveying(context: Context) -> bool:
+    pairs = [pair for step in context.steps for pair in step.pairs()]
+    return bool(context.leads) or any(
+        made.name in ("list_files", "read_note") or (isinstance(result, ToolOk) and result.leads)
+        for made, result in pairs
+    )
+
+
+def _notes(evidence: list[Evidence]) -> list[Call]:
+    notes = [call("add_note", text="", source=e.source, quote=e.quote, line=e.place.line) for e in evidence]
+    strong = sum(hit.strong for hit in evidence)
+    if strong < len(notes):
+        notes.insert(strong, call("add_note", text=_WEAKER))
+    return notes
+
+
+def _answer(last: list[tuple[Call, Result]]) -> Call:
+    lines = ["Quoted from the documents:", ""]
+    for made, result in last:
+        if made.arguments.get("text") == _WEAKER:
+            lines += ["", _WEAKER, ""]
+        elif made.name == "add_note" and (noted := data_of(result, Noted)):
+            lines.append(f"- [{noted.id}]")
+    if not any(line.startswith("-") for line in lines):
+        return _decline("No quote could be confirmed in its source. Ask again if the documents have changed.")
+    return call("write_summary", text="\n".join(lines))
+
+
+def _why_not(question: str, nearest: list[Evidence]) -> str:
+    lines = [
+        "The documents do not seem to answer this.",
+        "",
+        f"Searched for: {' '.join(question.split())[:300]}",
+    ]
+    if not nearest:
+        return "\n".join([*lines, "No document has any of its main words."])
+    miss = nearest[0]
+    return "\n".join(
+        [*lines, f'Nearest miss: "{" ".join(miss.quote.split())}" ({miss.source}, {miss.place})']
+    )
+
+
+def _decline(why: str) -> Call:
     return call("write_summary", text=why, found=False)

@@ -27,6 +27,16 @@ def find_cues(terms: Sequence[str], language: str, role: str) -> list[range]:
     ]
 
 
+def other_forms(term: str, language: str) -> list[str]:
+    """The forms of the same word that no stemmer connects, such as "wrote" for "write"."""
+    return [form for form in _families(language).get(term, ()) if form != term]
+
+
+@cache
+def _families(language: str) -> dict[str, Phrase]:
+    return {term: family for family in sorted(cues(language, "forms")) for term in family}
+
+
 @cache
 def _by_first_term(language: str, role: str) -> dict[str, list[Phrase]]:
     phrases: dict[str, list[Phrase]] = {}

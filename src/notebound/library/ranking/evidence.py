@@ -1,16 +1,21 @@
 """From a question to the few quotes that answer it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from notebound.library.document import Place
+from notebound.library.document import Place, Unreadable
 from notebound.library.library import Library
-from notebound.library.sentences import split_sentences
-from notebound.library.terms import analyse, stop_terms
+from notebound.library.ranking.question import Question
+from notebound.library.ranking.retrieval import Retrieval
+from notebound.library.ranking.selection import Quote, select_quotes
+from notebound.library.ranking.trails import find_trails
+from notebound.library.ranking.verdict import is_found
 
 
 class Evidence(Struct, frozen=True):
+    """`quote` is a slice of the document's text. Evidence that is not `strong` may only be related."""
+
     source: str
     quote: str
     place: Place
@@ -18,22 +23,34 @@ class Evidence(Struct, frozen=True):
 
 
 class Findings(Struct, frozen=True):
+    """Best first, a chain in its order. If nothing is `found`, the evidence is the nearest misses."""
+
     evidence: tuple[Evidence, ...]
     found: bool
     searched: tuple[str, ...]
 
 
 def find_evidence(library: Library, query: str, *, sources: Sequence[str] = ()) -> Findings:
-    scored = []
-    for passage in library.search(query, 5, sources=sources or None):
-        asked = set(analyse(query, passage.language)) - stop_terms(passage.language)
-        for start, end in split_sentences(passage.text):
-            quote = passage.text[start:end]
-            share = len(asked.intersection(analyse(quote, passage.language))) / (len(asked) or 1)
-            scored.append((share, passage.source, passage.start + start, quote))
-    best = sorted(scored, key=lambda row: -row[0])[:4]
-    evidence = tuple(
-        Evidence(source, quote, library.document(source).place(start), share == best[0][0])
-        for share, source, start, quote in best
-    )
-    return Findings(evidence, bool(best) and best[0][0] >= 0.4, (query,))
+    """`sources`, if given, are the only documents to look in."""
+    question = Question(library, query)
+    trails = find_trails(Retrieval(library, question, sources or None))
+    if not trails:
+        return Findings((), False, (query,))
+    found = is_found(library, trails)
+    evidence = tuple(_placed(library, select_quotes(trails), found))
+    return Findings(evidence, found and bool(evidence), (query,))
+
+
+def _placed(library: Library, quotes: list[Quote], found: bool) -> Iterator[Evidence]:
+    """Leaves out what a file has lost since it was indexed."""
+    for quote in quotes:
+        passage = quote.passage
+        try:
+            document = library.document(passage.source)
+        except Unreadable:
+            continue
+        words, start = passage.text[quote.start : quote.end], passage.start + quote.start
+        if not document.text.startswith(words, start):
+            start = document.text.find(words)
+        if start >= 0:
+            yield Evidence(passage.source, words, document.place(start), found and quote.strong)

@@ -1,0 +1,118 @@
+"""Chooses the few sentences to show, and their order."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from notebound.library.passages import Passage
+from notebound.library.ranking.answering import sentence_signals
+from notebound.library.ranking.cues import find_cues
+from notebound.library.ranking.reading import Reading
+from notebound.library.ranking.trails import Trail
+from notebound.library.ranking.weights import chances, weigh
+
+_TRAILS = 30
+_MOST_CHARS = 1700
+_MOST_QUOTES = 7
+_MOST_SOURCES = 5
+_LONGEST_WITH_ANTECEDENT = 600
+_SETTLES = 0.95
+_STRONG = 0.3
+_WORTH_SHOWING = 0.01
+_NEW_SOURCE = 5
+_NEGLIGIBLE = 0.0002
+_ALIKE = 0.85
+
+Spot = tuple[Reading, int]
+"""A sentence, by its passage and its index there."""
+
+
+class Quote(Struct, frozen=True):
+    """`start` and `end` count from the start of the passage."""
+
+    passage: Passage
+    start: int
+    end: int
+    strong: bool
+
+
+def select_quotes(trails: list[Trail]) -> list[Quote]:
+    """The strong quotes, a chain in its order, and then the weaker ones."""
+    quotes: list[Quote] = []
+    shown: list[Spot] = []
+    for spot, strong in _ranked(trails):
+        reading, index = spot
+        if spot in shown or (not strong and any(_says_the_same(spot, other) for other in shown)):
+            continue
+        first = index - 1 if _needs_antecedent(spot) and (reading, index - 1) not in shown else index
+        start, end = reading.sentences[first].statement.start, reading.sentences[index].statement.end
+        extended = [*quotes, Quote(reading.passage, start, end, strong)]
+        if not quotes or _is_short(extended):
+            quotes = extended
+            shown += {spot, (reading, first)}
+    return quotes
+
+
+def _ranked(trails: list[Trail]) -> Iterator[tuple[Spot, bool]]:
+    chance = _sentence_chances(trails)
+    ranked = sorted(chance, key=lambda spot: -chance[spot])
+    best = {spot[0]: spot for spot in reversed(ranked)}
+    chain = [best[reading] for reading in trails[0].readings] if trails[0].second else ranked[:1]
+    yield from ((spot, True) for spot in chain)
+    if len(chain) == 1 and chance[chain[0]] >= _SETTLES:
+        return
+    worth = _worth(ranked, chance)
+    for spot in sorted(worth, key=lambda spot: (chance[spot] < _STRONG, -worth[spot])):
+        yield spot, chance[spot] >= _STRONG and not any(_says_the_same(spot, other) for other in chain)
+
+
+def _worth(ranked: list[Spot], chance: dict[Spot, float]) -> dict[Spot, float]:
+    """A source's best sentence stands for all of it, and a new source tells more than one more sentence."""
+    by_source: dict[str, list[Spot]] = defaultdict(list)
+    for spot in ranked:
+        by_source[spot[0].passage.source].append(spot)
+    worth = {spot: chance[spot] for spot in ranked}
+    for spots in by_source.values():
+        worth[spots[0]] = _NEW_SOURCE * sum(chance[spot] for spot in spots)
+    return {spot: value for spot, value in worth.items() if value >= _WORTH_SHOWING}
+
+
+def _sentence_chances(trails: list[Trail]) -> dict[Spot, float]:
+    """The chance that each sentence belongs in the answer, summed over the trails that pass through it."""
+    total: dict[Spot, float] = defaultdict(float)
+    for trail, chance in zip(trails[:_TRAILS], chances([trail.score for trail in trails]), strict=False):
+        if chance < _NEGLIGIBLE:
+            break
+        for reading in trail.readings:
+            scores = [weigh("sentence", signals) for signals in sentence_signals(reading, trail)]
+            for index, within in enumerate(chances(scores)):
+                total[reading, index] += chance * within
+    return total
+
+
+def _is_short(quotes: list[Quote]) -> bool:
+    return (
+        len(quotes) <= _MOST_QUOTES
+        and len({quote.passage.source for quote in quotes}) <= _MOST_SOURCES
+        and sum(quote.end - quote.start for quote in quotes) <= _MOST_CHARS
+    )
+
+
+def _needs_antecedent(spot: Spot) -> bool:
+    reading, index = spot
+    sentence = reading.sentences[index]
+    if index == 0 or sentence.statement.opens:
+        return False
+    length = sentence.statement.end - reading.sentences[index - 1].statement.start
+    pronouns = find_cues(sentence.terms[:3], reading.passage.language, "pronouns")
+    return length <= _LONGEST_WITH_ANTECEDENT and any(cue.start == 0 for cue in pronouns)
+
+
+def _says_the_same(one: Spot, other: Spot) -> bool:
+    """A changed figure or an added "not" is a disagreement, which the reader should see."""
+    a, b = (set(reading.sentences[index].terms) for reading, index in (one, other))
+    changed = sorted(a ^ b)
+    if any(term[0].isdigit() for term in changed) or find_cues(changed, one[0].passage.language, "negations"):
+        return False
+    return len(a & b) >= _ALIKE * len(a | b)
