@@ -6,6 +6,8 @@ from support.reports import CRANE, CULVERT, note, notebound, scripted, two_sourc
 from support.sessions import write_folder
 
 from notebound import Agent, ScriptedModel, call, research
+from notebound.library import Document
+from notebound.sources import keep_snapshot
 
 
 def verdicts(session, *words):
@@ -107,6 +109,19 @@ def test_attached_files_and_tool_results_are_checked_too(tmp_path, out):
     assert statuses(out) == (0, ["holds", "holds"])
     attached.unlink()
     assert statuses(out) == (1, ["holds", "missing"])
+
+
+def test_a_web_page_is_checked_against_the_sessions_copy_and_linked(out):
+    url = "https://example.org/a_(b)?c=<d>"
+
+    def fetch(run_context):
+        """Keeps a page, as a fetch would."""
+        keep_snapshot(run_context.resources.session, url, Document(CRANE))
+
+    research("How much?", None, out, ScriptedModel([call("fetch"), note(url, CRANE), "[n1]"]), [fetch])
+    (found,) = verdicts(out)[1]
+    assert found["status"] == "holds" and found["detail"].startswith("in the copy fetched at")
+    assert "](https://example.org/a_%28b%29?c=%3Cd%3E)" in notebound("report", out)[1]
 
 
 def test_a_killed_session_has_its_notes_checked(docs, out):

@@ -5,6 +5,7 @@ import sys
 import time
 from types import SimpleNamespace
 
+import psutil
 import pytest
 from support.batches import fact, fleet, rows
 from support.documents import make_pdf
@@ -53,6 +54,8 @@ def cluster(start, tmp_path):
     address = json.loads(file.read_text())["address"]
     with distributed.Client(address, set_as_default=False) as client:
         client.wait_for_workers(2, timeout=120)
+    sockets = [held for each in (scheduler, *workers) for held in psutil.Process(each.pid).net_connections()]
+    assert {held.laddr.ip for held in sockets if held.status == "LISTEN"} == {"127.0.0.1"}
     return SimpleNamespace(address=address, scheduler=scheduler, workers=workers)
 
 

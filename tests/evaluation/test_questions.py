@@ -18,6 +18,7 @@ def read(tmp_path, name, content):
         ("q.txt", "\n".join(ASKED)),
         ("q.txt", "\r\n\r\n".join(ASKED).encode("utf-16")),
         ("q.txt", "\r".join(ASKED).encode("cp1252")),
+        ("q.csv", f"```csv\nquestion\n{ASKED[0]}\n{QUOTED}\n```".replace(" ", "\xa0")),
         ("q.md", f"# To ask\n\n1. {ASKED[0]}\n- {ASKED[1]}\n"),
         ("q.csv", f"question\n{ASKED[0]}\n{QUOTED}\n".encode("utf-8-sig")),
         ("q.csv", f"Question\n{ASKED[0]}\n{ASKED[1]}\n"),

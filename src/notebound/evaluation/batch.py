@@ -7,7 +7,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import islice
@@ -33,9 +33,9 @@ _SECONDS_BETWEEN_WRITES = 2.0
 
 @dataclass(frozen=True)
 class Watcher:
-    reading: Callable[[int, int], None] | None = None
-    skipped: Callable[[list[Skipped]], None] = lambda files: None
-    answering: Callable[[Sequence[Row], int], None] = lambda rows, total: None
+    reading: Callable[[int, int], None] | None
+    skipped: Callable[[list[Skipped]], None]
+    answering: Callable[[Sequence[Row], int], None]
     """Called with the rows so far: first with those that an earlier run finished, then after each."""
 
 
@@ -53,7 +53,7 @@ class Batch:
     def sessions(self) -> Path:
         return self.output.with_name(f"{self.output.name}.sessions")
 
-    def run(self, watcher: Watcher = Watcher()) -> list[Row]:
+    def run(self, watcher: Watcher) -> list[Row]:
         table = Table(self.output)
         # An agent refuses a wrong folder, model or tool, and makes the tools' paths absolute.
         options = Agent(**asdict(self.options)).options
@@ -168,12 +168,10 @@ def _answer(jobs: list[Job], executor: Executor, width: int) -> Iterator[tuple[J
 
 
 def _row(future: Future[Row], job: Job) -> Row:
-    """Wrong usage would fail every question alike, so it ends the batch. Any other failure is one row."""
-    if future.cancelled():
-        raise NoteboundError("The cluster was lost. Run the same command again to continue.")
+    """Wrong usage or a lost cluster would fail every question alike, and ends the batch."""
     try:
         return future.result()
-    except UsageError:
+    except (UsageError, CancelledError):
         raise
     except Exception as error:
         why = str(error) if isinstance(error, NoteboundError) else f"{type(error).__name__}: {error}"

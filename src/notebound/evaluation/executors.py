@@ -3,7 +3,7 @@
 import importlib.metadata
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -68,16 +68,23 @@ def dask_cluster(address: str, shared: Sequence[Path]) -> Iterator[Executor]:
     """`shared` names what every worker must see at the same path as this process."""
     try:
         from distributed import Client
+        from distributed.comm.addressing import get_address_host_port
     except ImportError as error:
         raise missing_extra("--cluster", "cluster") from error
     connect: Any = Client
     try:
+        get_address_host_port(address)  # A client that is given a malformed address hangs as it closes.
         client = connect(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise UsageError(f"No Dask scheduler answers at {address}: {error}. Check --cluster.") from error
     with client:
         _check_workers(client, shared)
-        yield client.get_executor(pure=False)
+        try:
+            yield client.get_executor(pure=False)
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise NoteboundError("The cluster was lost. Run the same command again to continue.") from error
 
 
 def _check_workers(client: Any, shared: Sequence[Path]) -> None:

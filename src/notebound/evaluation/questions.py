@@ -15,6 +15,7 @@ from notebound.library import Unreadable
 from notebound.library.readers.encoding import decode
 
 _HEADER = re.compile(r"(?:questions?|query|queries|prompts?)(?:[ _-]?text)?:?")
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _MARKER = re.compile(r"(?:[-*•]|Q?\d{1,3}[.):])\s+")
 _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=[^"\n]"?\n', re.IGNORECASE)
@@ -31,7 +32,7 @@ class Question(Struct, frozen=True):
 
 def read_questions(path: Path) -> list[Question]:
     """A question with no id of its own gets its position, from 1."""
-    text, suffix = read_text(path), path.suffix.lower()
+    text, suffix = _FENCE.sub("", read_text(path)).replace("\xa0", " "), path.suffix.lower()
     if suffix in (".jsonl", ".ndjson", ".json"):
         found = [_from_json(path, where, item) for where, item in json_items(path, text)]
     elif suffix in (".csv", ".tsv"):

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from notebound.answer.transcript import Moment
 
+_MOST_FULL_LINES = 40
+"""More folds are drawn as ticks, or they would hide the sizes."""
+
 
 @dataclass(frozen=True)
 class Plot:
@@ -22,7 +25,8 @@ def plot(moments: list[Moment]) -> Plot | None:
     sizes = [moment.step.reply.context_tokens for moment in moments]
     limits = [moment.step.reply.token_limit for moment in moments]
     top = max(*sizes, *limits)
-    folds = [f"M{x} 0V{top}" for x, moment in enumerate(moments) if moment.fold]
+    folds = [x for x, moment in enumerate(moments) if moment.fold]
+    fold_top = 0 if len(folds) <= _MOST_FULL_LINES else top - top // 10
     return Plot(
         steps=len(moments),
         top=top,
@@ -30,7 +34,7 @@ def plot(moments: list[Moment]) -> Plot | None:
         fold_count=len(folds),
         sizes=f"M0 {top}{_stairs(sizes, top)}V{top}",
         limits=f"M0 {top - limits[0]}{_stairs(limits, top)}",
-        folds="".join(folds),
+        folds="".join(f"M{x} {fold_top}V{top}" for x in folds),
     )
 
 

@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
-from notebound.cli.commands.verify import add_session_arguments, open_session
+from notebound.cli.commands.verify import add_session_and_folder, open_session
 from notebound.cli.plain import printable
 from notebound.errors import StorageError, UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_session_arguments(parser)
+    add_session_and_folder(parser)
     parser.add_argument("--output", metavar="FILE", help="a .md or .html file (default: Markdown on stdout)")
 
 

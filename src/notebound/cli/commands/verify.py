@@ -9,6 +9,7 @@ import sys
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from notebound.cli.arguments import add_session_argument
 from notebound.cli.indexing import one_line
 
 if TYPE_CHECKING:
@@ -17,21 +18,21 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_session_arguments(parser)
+    add_session_and_folder(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object for each citation")
 
 
-def add_session_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("session", metavar="SESSION", help="a session's id or folder")
+def add_session_and_folder(parser: argparse.ArgumentParser) -> None:
+    add_session_argument(parser)
     parser.add_argument("--folder", metavar="DIR", help="where the documents are now, if they have moved")
 
 
 def open_session(arguments: argparse.Namespace) -> "tuple[Transcript, Verifier]":
     from notebound.answer.transcript import read_transcript
     from notebound.answer.verify import Verifier
-    from notebound.session.store import find_session
+    from notebound.cli.recent import chosen_session
 
-    transcript = read_transcript(find_session(arguments.session))
+    transcript = read_transcript(chosen_session(arguments.session))
     verifier = Verifier(transcript, arguments.folder)
     if verifier.gone:
         print(one_line(f"{verifier.gone} is gone. Say where it is now with --folder."), file=sys.stderr)
