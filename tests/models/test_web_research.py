@@ -44,7 +44,7 @@ def test_it_reads_on_when_the_first_results_do_not_answer(site):
 def test_it_declines_when_no_page_answers(site, limit):
     answer = ask(site, "gone", *"abcdefg", token_limit=limit)
     assert (answer.status, answer.citations, answer.unverified) == ("not_found", [], [])
-    assert len(site.paths) == len(set(site.paths)) <= 7
+    assert 4 <= len(site.paths) == len(set(site.paths)) <= 7
 
 
 def test_it_reads_the_page_that_the_question_names_and_searches_nothing(site):

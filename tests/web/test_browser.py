@@ -29,6 +29,8 @@ def chromium():
 @pytest.fixture
 def site(chromium):
     with serving({"/fact": FACT}) as site:
+        # A page that fetches this is never quiet, so its scripts get all the time that there is.
+        site.pages["/hold"] = site.stall
         yield site
 
 
@@ -46,7 +48,7 @@ def fetch(site, *paths, hosts=(), **limits):
 
 def test_a_missing_browser_is_a_usage_error_before_the_run(tmp_path):
     Settings().set("chromium", str(tmp_path / "absent"))
-    with pytest.raises(UsageError, match="The browser workspace needs"):
+    with pytest.raises(UsageError, match="The browser workspace"):
         Agent(browser=True)
 
 
@@ -74,7 +76,7 @@ def test_every_kind_of_request_by_a_page_passes_the_gate(site, inner, allowed):
             <script>
               fetch('{there}/fetch'); fetch('/bounce'); fetch('http://inner.test:{inner.port}/name');
               new WebSocket('ws://{inner.host}/socket'); new EventSource('{there}/events');
-              new Worker('/worker.js'); window.open('{there}/window');
+              new Worker('/worker.js'); window.open('{there}/window'); fetch('/hold');
             </script>"""),
     }
     [result] = fetch(site, "/app", hosts=[inner.host, "inner.test"] if allowed else [])
@@ -120,7 +122,7 @@ def test_a_page_cannot_send_udp_round_the_gate(site, chromium, tmp_path):
         server = f"stun:127.0.0.1:{listener.getsockname()[1]}"
         site.pages["/call"] = html(f"""<p>Calling.</p><script>
             const peer = new RTCPeerConnection({{iceServers: [{{urls: '{server}'}}]}});
-            peer.createDataChannel('x');
+            peer.createDataChannel('x'); fetch('/hold');
             peer.setLocalDescription().then(() => document.querySelector('p').textContent = 'Offered.');
             </script>""")
         [result] = play(call("web_fetch", url=f"{site.url}/call"), browser=True, allow_hosts=[site.host])

@@ -4,6 +4,7 @@ import itertools
 import socket
 import ssl
 import tracemalloc
+from contextlib import ExitStack, suppress
 
 import pytest
 import trustme
@@ -28,11 +29,9 @@ def test_it_connects_to_the_address_that_was_judged_and_looks_up_no_other():
 
 
 def test_a_hosts_next_address_is_tried_when_one_does_not_answer():
-    with serving({"/": "Hello."}) as site, socket.socket(socket.AF_INET6) as deaf:
-        try:
-            deaf.bind(("::1", site.port))
-        except OSError:
-            pytest.skip("no IPv6 loopback")
+    with serving({"/": "Hello."}) as site, ExitStack() as stack:
+        with suppress(OSError):  # Without IPv6, that address does not answer either.
+            stack.enter_context(socket.socket(socket.AF_INET6)).bind(("::1", site.port))
         url = f"http://site.test:{site.port}/"
         assert get(url, ["site.test"], resolver=lambda name: ["::1", "127.0.0.1"]).body == b"Hello."
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import httpx2
 
-from notebound.errors import NoteboundError, UsageError
+from notebound.errors import NoteboundError, UsageError, missing_extra
 from notebound.gate import Denied
 from notebound.gate.network import Url
 from notebound.web.client import Client, Response, WebError
@@ -47,7 +47,7 @@ _SETTLING_SECONDS = 5
 
 def find_chromium(configured: str = "") -> str:
     if not find_spec("playwright"):
-        raise UsageError("The browser workspace needs Playwright. Run: pip install 'notebound[browser]'")
+        raise missing_extra("The browser workspace", "browser")
     found = next(filter(None, map(shutil.which, [configured] if configured else _PROGRAMS)), None)
     if found is None:
         raise UsageError(
