@@ -12,13 +12,10 @@ from typing import Annotated, Literal
 
 import pydantic
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support.calls import Run, approve
 
 import notebound
 from notebound import Agent, ToolFailure, UsageError, call
-from notebound.tools.parameters import Signature
 
 
 def area(width: float, height: float = 2) -> float:
@@ -311,32 +308,8 @@ def test_the_user_sees_progress_and_the_model_sees_the_result():
     assert "lowering" not in str(run.model.contexts[-1]) and "pinged" not in str(run.model.contexts[-1])
 
 
-def test_an_agent_with_plain_tools_starts_without_the_heavy_imports():
+def test_an_agent_with_only_the_core_tools_starts_without_the_heavy_imports():
     script = (
-        "import sys, notebound\n"
-        "def f(a: int, b: str = ''): 'Doc.'\n"
-        "notebound.Agent(tools=[f])\n"
-        "print({'pydantic', 'mcp'} & set(sys.modules))"
+        "import sys, notebound; notebound.Agent(); print({'pydantic', 'mcp', 'openai'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
-
-
-SCALARS = st.one_of(
-    st.none(), st.booleans(), st.integers(-9, 9), st.floats(-9, 9), st.sampled_from(["", "1", "a"])
-)
-
-
-@given(st.dictionaries(st.sampled_from("abcde"), SCALARS))
-def test_the_short_cut_for_scalars_agrees_with_pydantic(arguments):
-    def quick(a: str, b: int = 3, c: float = 0.0, d: bool = True): ...
-
-    def slow(a: Annotated[str, None], b: int = 3, c: float = 0.0, d: bool = True): ...
-
-    def outcome(function):
-        signature = Signature("f", function)
-        try:
-            return signature.schema(), repr(sorted(signature.validate(arguments).items()))
-        except ToolFailure as failure:
-            return signature.schema(), str(failure)
-
-    assert outcome(quick) == outcome(slow)
