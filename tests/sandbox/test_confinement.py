@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import psutil
@@ -26,6 +27,13 @@ from notebound.settings import Secrets, Settings
 
 MANIFEST = {"auth": {"auth_provider": "slack"}, "variables": {"REGION": "north"}}
 WORLD = "package wasi:cli@0.2.0; interface run { run: func() -> result; } world probe { export run; }"
+KILLED = """
+import sys, notebound
+model = notebound.ScriptedModel([notebound.call("probe", action="loop", target=sys.argv[2])])
+agent = notebound.Agent(model=model, tools=[sys.argv[1]])
+agent.subscribe(lambda record: record.event == "tool_start" and print(flush=True))
+agent.run("Try it.")
+"""
 COMPONENT = """
 import probe
 from wit_world import exports
@@ -176,6 +184,20 @@ def test_stopping_the_run_leaves_nothing_running(tool, runtime, marker, left_run
     timer = threading.Timer(3 if runtime == "podman" else 0.5, agent.stop)
     agent.subscribe(lambda record: isinstance(record.data, ToolStart) and timer.start())
     assert agent.run("Try it.").status == "stopped"
+    assert not left_running()
+
+
+@pytest.mark.slow
+def test_a_call_does_not_outlive_our_own_death_for_long(tool, marker, left_running):
+    results_of(tool, probe("echo"))
+    Settings().set("sandbox_seconds", 6)
+    command = [sys.executable, "-c", KILLED, str(tool), marker]
+    with psutil.Popen(command, stdout=subprocess.PIPE) as run:
+        run.stdout.readline()
+        time.sleep(3)
+        started = run.children(recursive=True)
+        run.kill()
+    assert started and not psutil.wait_procs(started, timeout=20)[1]
     assert not left_running()
 
 

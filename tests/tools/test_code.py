@@ -259,3 +259,13 @@ final_answer(" ".join(seen))
     assert subprocess.run([*command, "seen = []", block]).returncode == -signal.SIGKILL
     assert subprocess.check_output(command, text=True).strip() == "1 2 unknown 4 5"
     assert session.with_suffix(".marks").read_text() == "1 2 3 4 5 "
+
+
+def test_sub_agents_write_code_too_each_with_variables_of_its_own():
+    def reply(context):
+        parent = "x = 0\nfinal_answer(delegate(['1', '2', '3', '4']) + f' parent {x}')"
+        child = f"x = {context.task}\nfinal_answer(f'child {{x * 11}}')"
+        return f"```python\n{parent if context.task == 'Go.' else child}\n```"
+
+    text = notebound.research("Go.", model=ScriptedModel([reply] * 5), code=True, agents=True).text
+    assert all(said in text for said in ("child 11", "child 44", "parent 0"))
