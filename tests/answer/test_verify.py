@@ -7,7 +7,7 @@ from support.sessions import write_folder
 
 from notebound import Agent, ScriptedModel, call, research
 from notebound.library import Document
-from notebound.sources import keep_snapshot
+from notebound.sources import Snapshot, keep_snapshot
 
 
 def verdicts(session, *words):
@@ -116,11 +116,11 @@ def test_a_web_page_is_checked_against_the_sessions_copy_and_linked(out):
 
     def fetch(run_context):
         """Keeps a page, as a fetch would."""
-        keep_snapshot(run_context.resources.session, url, Document(CRANE))
+        keep_snapshot(run_context.resources.session, Snapshot(url, "noon", Document(CRANE)))
 
     research("How much?", None, out, ScriptedModel([call("fetch"), note(url, CRANE), "[n1]"]), [fetch])
     (found,) = verdicts(out)[1]
-    assert found["status"] == "holds" and found["detail"].startswith("in the copy fetched at")
+    assert found["status"] == "holds" and found["detail"] == "in the copy fetched at noon"
     assert "](https://example.org/a_%28b%29?c=%3Cd%3E)" in notebound("report", out)[1]
 
 

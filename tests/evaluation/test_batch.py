@@ -57,6 +57,7 @@ def test_per_file_asks_each_document_alone_and_later_only_those_that_changed(tmp
     assert second[0] == first[0] and "9 million" in second[1]["answer"]
 
 
+@pytest.mark.slow
 def test_the_batchs_own_files_among_the_documents_are_not_evidence(tmp_path):
     folder = write_folder(tmp_path / "docs", {"a.txt": fact(1), "q [1].txt": "Who painted the chapel?"})
     words = [folder / "q [1].txt", "--folder", folder, "--output", folder / "a.jsonl"]
@@ -73,6 +74,7 @@ def test_seeds_repeat_a_question_and_a_question_listed_twice_is_asked_once(tmp_p
     assert len({row["session"] for row in table}) == 2
 
 
+@pytest.mark.slow
 def test_a_stopped_question_goes_on_only_when_its_cap_is_changed(tmp_path):
     words = [*fleet(tmp_path, 1), "--output", tmp_path / "a.jsonl"]
     for _ in range(2):
@@ -144,6 +146,7 @@ def _lives(process):
         return False
 
 
+@pytest.mark.slow
 def test_local_processes_pass_on_errors_and_survive_a_workers_death():
     with local_processes(1) as executor:
         assert isinstance(executor.submit(os._exit, 1).exception(), WorkerDied)
@@ -151,6 +154,7 @@ def test_local_processes_pass_on_errors_and_survive_a_workers_death():
         assert executor.submit(os.getpid).result() != os.getpid()
 
 
+@pytest.mark.slow
 def test_a_script_with_no_main_guard_runs_once(tmp_path):
     words = ["batch", *map(str, fleet(tmp_path, 1)), "--output", str(tmp_path / "a.jsonl")]
     (tmp_path / "script.py").write_text(f"from notebound.cli.main import main\nprint('began')\nmain({words})")
