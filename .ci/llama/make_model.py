@@ -4,7 +4,6 @@ llama.cpp's own converter needs PyTorch, which is many times the size of this mo
 """
 
 import json
-import shutil
 import sys
 from pathlib import Path
 
@@ -72,10 +71,9 @@ def add_weights(writer, config):
 
 def main(folder):
     config = json.loads(fetch("config.json").read_bytes())
-    shutil.copyfile(fetch("tokenizer.json"), folder / "tokenizer.json")
     writer = gguf.GGUFWriter(folder / "model.part", "llama")
     describe(writer, config)
-    add_tokenizer(writer, json.loads((folder / "tokenizer.json").read_bytes()))
+    add_tokenizer(writer, json.loads(fetch("tokenizer.json").read_bytes()))
     add_weights(writer, config)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()

@@ -262,6 +262,8 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def _send(self, raw):
+        if raw.then == "drop" and raw.events is None:
+            raise ConnectionError("The script drops the connection before any response.")
         self.send_response(raw.status)
         for name, value in raw.headers.items():
             self.send_header(name, value)

@@ -21,8 +21,9 @@ def _remedy(endpoint: Endpoint, failure: Failure) -> str:
     if failure.status in (401, 403) or "API key" in failure.detail:
         return f"Check the key in {key}." if key else 'Name the variable with its key as "key" in an entry.'
     if failure.status in (404, 405) or 300 <= failure.status < 400:
-        pull = f" (`ollama pull {endpoint.model}` fetches it)" if endpoint.provider == "ollama" else ""
-        return f"Check the name given as --model{pull}, and {_address(endpoint)}, which often ends in /v1."
+        if endpoint.provider == "ollama":
+            return f"Check the name given as --model, or fetch it with `ollama pull {endpoint.model}`."
+        return f"Check the name given as --model, and {_address(endpoint)}, which often ends in /v1."
     if failure.wait and failure.passing:
         return f"It asks to be tried again in {failure.wait:.0f} seconds."
     if failure.passing:

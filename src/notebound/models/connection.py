@@ -47,10 +47,7 @@ class Connection:
         seconds = self._endpoint.entry.timeout
         try:
             async with asyncio.timeout(seconds) as clock:
-                content = msgspec.json.encode(body)
-                response = await self._client.post(
-                    path, cast_to=httpx2.Response, content=content, stream=True
-                )
+                response = await self._post(path, msgspec.json.encode(body))
                 try:
                     events = await _read(response, clock, seconds)
                 finally:
@@ -81,6 +78,17 @@ class Connection:
         except (TimeoutError, openai.APIError):
             return None
         return _decoded(response.content)
+
+    async def _post(self, path: str, content: bytes) -> httpx2.Response:
+        """llama-server closes a connection that it has offered to keep, so a dead one is no news."""
+        try:
+            return await self._client.post(path, cast_to=httpx2.Response, content=content, stream=True)
+        except openai.APIConnectionError as error:
+            if not isinstance(
+                error.__cause__, httpx2.RemoteProtocolError | httpx2.ReadError | httpx2.WriteError
+            ):
+                raise
+        return await self._client.post(path, cast_to=httpx2.Response, content=content, stream=True)
 
     async def _own_headers(self, request: httpx2.Request) -> None:
         """The SDK adds OPENAI_ORG_ID, OPENAI_CUSTOM_HEADERS and more, whatever server it is talking to."""

@@ -25,6 +25,7 @@ _WINDOW = re.compile(
     r"|maximum (?:model|prompt) length (?:is|of)|tokens allowed|tokens >|must be <=) ?\(?(\d[\d,]{2,})",
     re.I,
 )
+_GARBLED = re.compile(r"failed to parse input at pos|error parsing tool call|tool_use_failed", re.I)
 _TRY_AGAIN = re.compile(r"(?:try again|retry) in (\d+(?:\.\d+)?) ?(ms|s)", re.I)
 _BAD_REQUEST = re.compile(r"invalid.(?:request|argument|prompt)|bad.?request", re.I)
 
@@ -39,6 +40,11 @@ class Failure(Exception):
         """All that the server said, codes included."""
         self.wait = wait
         """The seconds after which the server asks to be tried again."""
+
+    @property
+    def garbled_call(self) -> bool:
+        """The model wrote a call that the server could not parse. The same request would get the same."""
+        return bool(_GARBLED.search(self.detail))
 
     @property
     def out_of_credit(self) -> bool:

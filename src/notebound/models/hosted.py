@@ -104,6 +104,8 @@ class HostedModel(Model):
                 return self._api.read(await self.connection.events(self._api.PATH, body))
             except Failure as failure:
                 said = str(failure).replace(self._key, MASK) if _is_secret(self._key) else str(failure)
+                if failure.garbled_call:
+                    return RawReply(fault=f"Your call was malformed. Write it again. {said[:200]}")
                 if self._adapt(failure, body, context, said):
                     continue
                 if failure.too_long:

@@ -25,9 +25,11 @@ _NO_NAME = "invalid_call"
 
 def mended(raw: RawReply, tools: tuple[ToolSpec, ...]) -> tuple[str, tuple[Call, ...]]:
     """The text and the calls. What cannot be used becomes a call with a fault, which the model reads."""
-    if raw.cut:
+    if raw.cut or raw.fault:
         name = raw.calls[-1].name if raw.calls else ""
-        return "", (Call(name if _NAME.fullmatch(name) else _NO_NAME, fault=prompt("cut_short")),)
+        return "", (
+            Call(name if _NAME.fullmatch(name) else _NO_NAME, fault=raw.fault or prompt("cut_short")),
+        )
     text, calls = _without_thoughts(raw.text), raw.calls
     if tools and not calls:
         text, calls = _calls_in(text, tools)

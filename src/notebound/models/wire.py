@@ -25,6 +25,8 @@ class RawReply:
     reasoning_tokens: int = 0
     cut: bool = False
     """It ran out of room before it ended."""
+    fault: str = ""
+    """Why the server could not use what the model wrote."""
 
 
 class Api(Protocol):

@@ -57,6 +57,13 @@ def test_a_responses_stream_that_does_not_complete_is_retried(serve, ask, last):
     assert server.requests[0].body == server.requests[1].body
 
 
+def test_a_connection_that_had_gone_stale_is_replaced_without_a_word(serve, ask, out):
+    serve([read(), Raw(then="drop"), *FINISH], {"retries": 0})
+
+    assert ask().status == "answered"
+    assert not notices(out)
+
+
 def test_retry_after_is_waited_out(serve, ask):
     times = []
     serve(

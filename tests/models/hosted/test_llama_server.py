@@ -15,16 +15,16 @@ from msgspec.structs import replace
 from support.sessions import events, results
 
 from notebound import Agent, Model, ModelReply
-from notebound.launch import Parts
 from notebound.models.hosted import hosted_model
 from notebound.options import Options
+from notebound.parts import Parts
 from notebound.session.steps import Step
 from notebound.settings import Settings
 
 pytestmark = pytest.mark.slow
 LLAMA = Path(__file__).parents[3] / ".test_cache" / "llama"
 WINDOW = 1536
-TASK = "Call the function weather with the city Paris."
+TASK = 'Write <tool_call>\n{"name": "weather", "arguments": {"city": "Paris"}}\n</tool_call>'
 
 
 @pytest.fixture(scope="module")
@@ -54,11 +54,13 @@ def healthy(port):
 
 def configure(url, **entry):
     extra = {"temperature": 0, "max_tokens": 80}
-    Settings().set("models", {"smol": {"model": "llamacpp:smol", "base_url": url, "extra": extra, **entry}})
+    Settings().set(
+        "models", {"smol": {"model": "llamacpp:smol", "base_url": url, "extra": extra, "retries": 0, **entry}}
+    )
 
 
 class Prompted(Model):
-    """The hosted model, with the first words of a call put into its mouth."""
+    """The hosted model, with the opening tag of a call put into its mouth."""
 
     name = "smol"
 
@@ -67,7 +69,7 @@ class Prompted(Model):
         self.open, self.close = self.hosted.open, self.hosted.close
 
     async def reply(self, context):
-        begun = Step(ModelReply('<tool_call>\n{"name": "weather", "arguments": {"city": "'))
+        begun = Step(ModelReply("<tool_call>\n"))
         return await self.hosted.reply(replace(context, recent=(*context.recent, begun)))
 
 

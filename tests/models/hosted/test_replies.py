@@ -4,7 +4,7 @@ import json
 
 import pytest
 from support.scripts import ANSWER, FINISH, note, read
-from support.server import Raw, Reply, chunk
+from support.server import Raw, Reply, chunk, error
 from support.sessions import FACTS, events, results
 
 from notebound import Agent
@@ -59,6 +59,7 @@ def test_no_arguments_are_accepted(serve, ask, arguments):
         (Call("read_file", "[" * 50_000), "not one valid JSON object"),
         (Call("read\x00_file<|channel|>", PATH), "not the name of a tool"),
         (Call("", PATH), "not the name of a tool"),
+        (error(500, 'Failed to parse input at pos 22: <tool_call> {"name"'), "malformed"),
         ('<tool_call>{"name": "read_file", "arguments": {"path": </tool_call>', "not one valid JSON object"),
     ],
 )

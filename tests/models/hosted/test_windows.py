@@ -155,11 +155,10 @@ def test_a_server_that_counts_more_than_we_do_is_not_overrun(serve, ask, out):
 
 
 def test_a_server_that_counts_less_lets_more_stay(serve, ask, out):
-    def first_fold(script):
-        server = serve(script)
-        ask(token_limit=5000)
-        return next(at for at, request in enumerate(server.requests) if "are folded;" in request.text)
+    serve(counting(lambda request: None))
+    ask(token_limit=4500)
+    assert events(out, "compacted")
 
-    assert first_fold(counting(lambda request: request.tokens * 0.75)) > first_fold(
-        counting(lambda request: None)
-    )
+    serve(counting(lambda request: request.tokens * 0.75))
+    assert ask(token_limit=4500).status == "answered"
+    assert not events(out, "compacted")
