@@ -81,6 +81,7 @@ def main() -> int:
     parser.add_argument("--folder", type=Path, metavar="DIR", help="the documents (default: workspace/)")
     parser.add_argument("--max-steps", type=int, metavar="N", help="stop after this many steps")
     parser.add_argument("--token-limit", type=int, metavar="N", help="the most tokens in the context")
+    parser.add_argument("--fresh", action="store_true", help="start again, even if the last run could resume")
     arguments = parser.parse_args()
 
     if arguments.folder is None and not any(gate.WORKSPACE.glob("[!.]*")):
@@ -89,9 +90,10 @@ def main() -> int:
     folder = (arguments.folder or gate.WORKSPACE).expanduser()
     agent = build_agent(folder, arguments.max_steps, arguments.token_limit)
     agent.subscribe(lambda record: sys.stderr.writelines(f"{line}\n" for line in describe(record)))
-    agent.resume_command = shlex.join(["python", *sys.argv])
-    answer = agent.run(" ".join(arguments.question) or SURVEY)
-    print(f"{printable(answer.text)}\n\n{printable(outcome(answer))}")
+    agent.resume_command = shlex.join(["python", *(word for word in sys.argv if word != "--fresh")])
+    answer = agent.run(" ".join(arguments.question) or SURVEY, fresh=arguments.fresh)
+    ending = outcome(answer)
+    print(printable(ending if answer.text in ending else f"{answer.text}\n\n{ending}"))
     return 0 if answer.status == "answered" else 1
 
 

@@ -202,3 +202,66 @@ def test_wrong_usage_is_named_and_makes_no_session(docs, out, wrong, named):
 
 def test_every_public_name_can_be_imported():
     assert all(getattr(notebound, name) for name in notebound.__all__)
+
+
+@pytest.mark.parametrize("model", ["mock", "builtin"])
+def test_a_late_message_does_not_undo_a_keyless_answer(docs, out, model):
+    agent, once = Agent(docs, output=out, model=model), ["Thanks."]
+    agent.subscribe(lambda r: r.event == "tool_ok" and r.data.draft and once and agent.send(once.pop()))
+
+    assert agent.run("How much does the harbour crane lift?").status == "answered"
+    assert events(out, "user_message")
+
+
+def test_a_message_sent_just_before_a_stop_reaches_the_next_launch(docs, out):
+    async def wait() -> None:
+        """Waits."""
+        agent.send("Answer in French.")
+        agent.stop()
+        await asyncio.sleep(60)
+
+    agent = Agent(docs, output=out, model=ScriptedModel([call("wait")]), tools=[wait])
+    assert agent.run("Look.").status == "stopped"
+    model = ScriptedModel([GIVE_UP])
+    Agent.open(out, model=model).run()
+
+    assert "Answer in French." in str(model.contexts[0])
+
+
+def test_a_cancellation_inside_a_tool_is_that_tools_error(out):
+    async def fetch() -> None:
+        """Fetches."""
+        raise asyncio.CancelledError
+
+    assert (
+        research("Go.", None, out, ScriptedModel([call("fetch"), "It failed."]), [fetch]).status == "answered"
+    )
+    assert "CancelledError" in events(out, "tool_error")[0]["text"]
+
+
+def test_the_time_that_the_user_takes_does_not_count_against_a_tool(out):
+    @notebound.tool(timeout=0.5)
+    async def send(run_context) -> str:
+        """Sends."""
+        await run_context.approve("send it")
+        return "Sent."
+
+    async def slowly(request):
+        await asyncio.sleep(0.7)
+        return True
+
+    research("Go.", None, out, ScriptedModel([call("send"), "Done."]), [send], ask=slowly)
+
+    assert results(out)[0]["text"] == "Sent."
+
+
+def test_recall_pages_through_a_long_question_of_an_earlier_turn(out):
+    contract = " ".join(f"Clause {n} applies." for n in range(150))
+    model = ScriptedModel(["Read.", call("recall", query="clause 70"), call("recall", query="m1"), "Done."])
+    agent = Agent(output=out, model=model, token_limit=4000)
+    agent.run(contract)
+    agent.run("And now?")
+
+    found, whole = (result["text"] for result in results(out))
+    assert 'query="m1"' in found
+    assert whole == contract

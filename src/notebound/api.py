@@ -18,7 +18,7 @@ from notebound.options import ADJUSTABLE, Options
 from notebound.parts import Parts
 from notebound.session import store
 from notebound.session.events import Decision, Record, UserMessage
-from notebound.session.folder import ListenerFailed, Session
+from notebound.session.folder import JOURNAL, OWN_FILES, ListenerFailed, Session
 from notebound.session.turns import attachments, begin_turn, naming
 from notebound.session.values import Answer, Remember
 from notebound.settings import Secrets
@@ -261,10 +261,19 @@ class Agent:
         documents = Path(self.options.folder) if self.options.folder else None
         if documents and not documents.exists():
             raise UsageError(f"There is no folder or file {documents}. Check the path given as --folder.")
-        if documents and documents == self._output:
+        output = self._output
+        if output and output.is_file():
+            raise UsageError(f"{output} is a file. --output names a folder for the session.")
+        if documents and output and output.is_relative_to(documents) and _holds_documents(output, documents):
             raise UsageError(
                 "The session cannot be written among the documents. Give --output its own folder."
             )
+
+
+def _holds_documents(output: Path, documents: Path) -> bool:
+    """A session's folder is never searched, so a folder of documents must not become one."""
+    others = (path for path in output.glob("[!.]*") if path.name not in (*OWN_FILES, "earlier"))
+    return output == documents or (not (output / JOURNAL).is_file() and any(others))
 
 
 def _refuse_fixed(names: Iterable[str]) -> None:

@@ -56,7 +56,12 @@ class Launch:
         self._attached = 0
 
     async def run(self) -> Answer:
-        result = await self._outcome()
+        try:
+            result = await self._outcome()
+        finally:
+            messages = self._agent.controls.messages
+            while messages and not self._state.turn.finish:  # They are for whichever launch comes next.
+                self._session.record(messages.popleft())
         if self._state.turn.finish:
             self._session.record(e.AgentMessage(result.text))
         result = self._session.without_secrets(result)

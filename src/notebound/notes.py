@@ -18,7 +18,7 @@ from notebound.session.folder import NOTES, Session
 from notebound.session.values import Note
 
 STALE = "[stale] "
-_DECORATION = re.compile(r"^(?:(?:[-*+•>]|\d+[.)]|\[stale\]) )+")
+_DECORATION = re.compile(r"(?:[-*+•>]|\d+[.)]|\[stale\]) ")
 _ID = re.compile(r" ?\[n([1-9]\d{0,8})\]$")
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -111,11 +111,13 @@ class Notebook:
     def _difference(self, text: str) -> NotesEdited:
         shelf = self._session.state.notes
         missing = {_key(note): note for note in shelf.current.values()}
-        known = missing.keys() | set()
+        deleted = {_key(note) for note in shelf.removed}
+        known = set(missing)
         new: dict[str, None] = {}
         for written in _LINE_END.split(text):
             line = " ".join(self._session.without_secrets(written).split())
-            line = line if line in known else _DECORATION.sub("", line)
+            while line not in known and line not in deleted and (decoration := _DECORATION.match(line)):
+                line = line[decoration.end() :]
             if line in known:
                 missing.pop(line, None)
             elif line:

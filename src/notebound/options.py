@@ -61,4 +61,6 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
 
 
 def _absolute(path: str | Path) -> str:
+    if not str(path).strip():
+        raise UsageError('A path is empty. For the current folder, give ".".')
     return str(Path(path).expanduser().resolve())

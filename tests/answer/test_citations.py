@@ -101,3 +101,34 @@ def test_citations_may_be_grouped():
 )
 def test_figures_are_compared_by_value(claim, evidence, missing):
     assert missing_figures(claim, evidence) == missing
+
+
+@pytest.mark.parametrize("written", ["(n1)", "[N1]", "[n1, p. 9]", "【n1】", "`[n1]`", "[n1 and n1]"])
+def test_a_citation_is_known_however_a_model_writes_it(docs, out, written):
+    answer, _ = answered(docs, out, f"It is strong {written}.")
+
+    assert (len(answer.citations), answer.unverified) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("quotation", "doubted"),
+    [
+        ('"the harbour crane lifts … at full reach,"', False),
+        ("“The same arrangements continue”", False),
+        ('"The harbour crane never lifts anything."', True),
+    ],
+)
+def test_words_in_quotation_marks_must_be_in_a_cited_source(docs, out, quotation, doubted):
+    answer, _ = answered(docs, out, *[f"It says {quotation} [n1]"] * 3)
+
+    assert ("[unverified: quotation]" in answer.text) == doubted
+
+
+def test_a_notes_own_claim_is_checked_when_it_is_written_out(docs, out):
+    note = call(
+        "add_note", text="It lifts 7500, see www.made.up (fake.pdf)", source="file_1.txt", quote=FACTS[0]
+    )
+
+    answer = research("How much?", docs, out, ScriptedModel([note, *["[all notes]"] * 3]))
+
+    assert {item.text for item in answer.unverified} == {"7500", "www.made.up", "(fake.pdf)"}

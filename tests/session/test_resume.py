@@ -9,7 +9,7 @@ import textwrap
 import pytest
 from support.sessions import FACTS, events, journal, note_lines, write_folder
 
-from notebound import ScriptedModel, call, research
+from notebound import ScriptedModel, UsageError, call, research
 
 SURVEY = "What do the documents say?"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
@@ -252,3 +252,33 @@ def test_text_that_is_not_valid_unicode_is_stored_all_the_same(docs, out):
 
     assert answer.status == "stopped"
     assert note_lines(out) == ["? odd [n1]"]
+
+
+def test_a_survey_reads_a_changed_file_again_although_its_old_reading_is_in_view(tmp_path, out):
+    docs = write_folder(tmp_path / "docs", {"1. Lease.txt": FACTS[0], "2. Deed.txt": FACTS[1]})
+    survey(docs, out, max_steps=4, token_limit=None)
+    (docs / "1. Lease.txt").write_text(FACTS[2])
+
+    answer = survey(docs, out, token_limit=None)
+
+    assert {citation.quote for citation in answer.citations} == set(FACTS[1:3])
+    assert not answer.unverified
+
+
+def test_with_no_journal_nothing_of_an_old_session_is_used_or_overwritten(docs, out):
+    survey(docs, out)
+    (out / "journal.jsonl").unlink()
+    write_folder(out, {"answer.txt": "Mine.", ".agents/c1-1/notes.md": "Old."})
+
+    answer = survey(docs, out)
+
+    assert (len(note_lines(out)), answer.unverified) == (7, [])
+    assert (out / "earlier" / "1" / "answer.txt").read_text() == "Mine."
+    assert not (out / ".agents").exists()
+
+
+def test_a_folder_of_documents_cannot_become_a_session(docs):
+    write_folder(docs, {"2024/minutes.txt": "Minutes."})
+
+    with pytest.raises(UsageError, match="among the documents"):
+        survey(docs, docs / "2024")

@@ -2,31 +2,36 @@
 
 import re
 
+from notebound.answer.claims import POINTER, quotations
 from notebound.answer.evidence import Evidence
 from notebound.answer.figures import missing_figures
+from notebound.library import Document
 from notebound.session.values import Citation, Unverified
 
 ALL_NOTES = "[all notes]"
 COMPUTED = "a figure that is not in the cited quotes"
 NOT_A_SOURCE = "not the source of any cited note"
+NOT_A_QUOTE = "a quotation that is not in the cited sources"
 CITE = re.compile(r"\[\s*(n\d{1,9}(?:[\s,;–-]+n\d{1,9})*)\s*\]")
+_LOOSE_CITE = re.compile(
+    r"(`?)(?:\[|【|(?<!\w)\()\s*(n\d{1,9}\b[^()\[\]【】\n]{0,60})[\]】)]\1", re.IGNORECASE
+)
 _ALONE = re.compile(rf"(\s*(?:(?:[-*]|\d+[.)])\s+)?)(?:{CITE.pattern}\s*)+")
-_URL = r"https?://[^\s<>\"')\]]*[^\s<>\"')\].,;:!?]"
-_LOOKALIKE = r"(?<![\w\]])\[(?:\^?\d{1,3}|[^\[\]\n]{0,200}\w\.[A-Za-z]{2,5}\b[^\[\]\n]{0,60})\](?!\()"
-_REFERENCE = re.compile(rf"{CITE.pattern}|`[^`\n]*`|({_URL})|({_LOOKALIKE})")
+_REFERENCE = re.compile(rf"{CITE.pattern}|`(?!https?:|www\.)[^`\n]*`|{POINTER}")
 
 
 class Resolved:
     """A draft with its citations written out.
 
     A citation alone on its line becomes the note itself. One inside a sentence names its place, and its
-    quote is listed below the answer.
+    quote is listed below the answer. `told` is what the user said, which needs no source. Where there is
+    nothing to cite (`sourced` is false), only links are doubted.
     """
 
-    def __init__(self, draft: str, evidence: Evidence, question: str = "", *, strict: bool = True) -> None:
+    def __init__(self, draft: str, evidence: Evidence, told: str, *, sourced: bool, found: bool) -> None:
         self._evidence = evidence
-        self._question = question
-        self._strict = strict
+        self._told = told
+        self._sourced = sourced
         self._quoted: set[str] = set()
         self.unverified: list[Unverified] = []
         if ALL_NOTES in draft:
@@ -34,14 +39,15 @@ class Resolved:
             draft = re.sub(rf"\n?[ \t]*(?:[-*] )?{re.escape(ALL_NOTES)}", lambda _: f"\n{listed}\n", draft)
         self._outcomes = {note_id: evidence.citation(note_id) for note_id in dict.fromkeys(cited_ids(draft))}
         self.citations = [found for found in self._outcomes.values() if isinstance(found, Citation)]
-        self._vouched = _words(self.citations) + question
+        self._claims_checked = sourced and found and bool(self.citations)
+        self._vouched = _words(self.citations) + told
         self.body = "\n".join(map(self._line, draft.strip().split("\n")))
 
     @property
     def text(self) -> str:
         sections = [self.body]
         if unquoted := [citation for citation in self.citations if citation.id not in self._quoted]:
-            lines = [f"[{c.id}] {c.source}, {c.place}: {_quote(c)}" for c in unquoted]
+            lines = [f"[{citation.id}] {_where(citation)}: {_quote(citation)}" for citation in unquoted]
             sections.append("\n".join(["Sources:", *lines]))
         if self.unverified:
             lines = [f"- {item.text}: {item.reason}" for item in self.unverified]
@@ -51,19 +57,37 @@ class Resolved:
     def _line(self, line: str) -> str:
         if alone := _ALONE.fullmatch(line):
             return "\n".join(alone[1] + self._whole_note(note_id) for note_id in cited_ids(line))
-        figures = self._unsupported_figures(line)
-        for figure in figures:
-            self._doubt(figure, COMPUTED)
-        flag = f" [unverified: {', '.join(figures)}]" if figures else ""
-        return _REFERENCE.sub(self._reference, line) + flag
+        cited = [found for key in cited_ids(line) if isinstance(found := self._outcomes[key], Citation)]
+        return self._claim(line, cited or self.citations)
+
+    def _claim(self, claim: str, evidence: list[Citation]) -> str:
+        """The model's words, with a mark on whatever this evidence does not hold."""
+        doubts = self._unsupported(_REFERENCE.sub("", claim), evidence) if self._claims_checked else []
+        for doubt in doubts:
+            self._doubt(doubt.text, doubt.reason)
+        named = dict.fromkeys(doubt.text if doubt.reason == COMPUTED else "quotation" for doubt in doubts)
+        flag = f" [unverified: {', '.join(named)}]" if named else ""
+        return _REFERENCE.sub(self._reference, claim) + flag
+
+    def _unsupported(self, claim: str, evidence: list[Citation]) -> list[Unverified]:
+        doubts = [
+            Unverified(text, NOT_A_QUOTE)
+            for text, parts in quotations(claim)
+            if not all(self._evidence.holds(part, evidence, Document(self._vouched)) for part in parts)
+        ]
+        if any(map(str.isdigit, claim)):
+            places = (self._evidence.notes[citation.id].place for citation in evidence)
+            words = " ".join([_words(evidence), self._told, *(place.heading for place in places if place)])
+            doubts += [Unverified(figure, COMPUTED) for figure in missing_figures(claim, words)]
+        return doubts
 
     def _reference(self, match: re.Match[str]) -> str:
-        written, ids, url, lookalike = match[0], match[1], match[2], match[3]
-        if ids:
+        written = match[0]
+        if match[1]:
             return " ".join(map(self._mark, cited_ids(written)))
-        doubtful = url or (lookalike and self._strict)
-        named = url or written[1:-1].split(",")[0].strip()
-        if not doubtful or written in self._vouched or any(c.source == named for c in self.citations):
+        if not (match["url"] or (match["pointer"] and self._sourced)) or written in self._vouched:
+            return written
+        if match["pointer"] and any(citation.source in written for citation in self.citations):
             return written
         self._doubt(written, NOT_A_SOURCE)
         return f"{written} [unverified]"
@@ -71,34 +95,36 @@ class Resolved:
     def _mark(self, note_id: str) -> str:
         outcome = self._outcomes[note_id]
         if isinstance(outcome, Citation):
-            return f"({outcome.source}, {outcome.place}) [{note_id}]"
+            return f"({_where(outcome)}) [{note_id}]"
         self._doubt(note_id, outcome)
         return f"[{note_id}: unverified]"
 
     def _whole_note(self, note_id: str) -> str:
-        outcome = self._outcomes[note_id]
-        if isinstance(outcome, Citation):
-            self._quoted.add(note_id)
-            note = self._evidence.notes[note_id]
-            claim = "" if note.text.split() == note.quote.split() else f"{note.text} "
-            return f"{claim}{_quote(outcome)} {self._mark(note_id)}"
-        known = self._evidence.notes.get(note_id)
-        said = " ".join(CITE.sub("", known.text).split()) if known else ""
-        return f"{self._mark(note_id)} {said}".rstrip()
-
-    def _unsupported_figures(self, line: str) -> list[str]:
-        """A line that cites nothing answers to all of the answer's evidence."""
-        claim = _REFERENCE.sub("", line)
-        if not (self._strict and self.citations and any(map(str.isdigit, claim))):
-            return []
-        cited = [found for key in cited_ids(line) if isinstance(found := self._outcomes[key], Citation)]
-        notes = [self._evidence.notes[citation.id] for citation in cited or self.citations]
-        headings = " ".join(note.place.heading for note in notes if note.place)
-        return missing_figures(claim, f"{_words(cited or self.citations)} {headings} {self._question}")
+        outcome, note = self._outcomes[note_id], self._evidence.notes.get(note_id)
+        said = " ".join(CITE.sub("", note.text).split()) if note else ""
+        if not (note and isinstance(outcome, Citation)):
+            return f"{self._mark(note_id)} {said}".rstrip()
+        self._quoted.add(note_id)
+        claim = "" if note.text.split() == note.quote.split() else self._claim(said, [outcome])
+        return f"{claim} {_quote(outcome)} {self._mark(note_id)}".lstrip()
 
     def _doubt(self, text: str, reason: str) -> None:
         if Unverified(text, reason) not in self.unverified:
             self.unverified.append(Unverified(text, reason))
+
+
+def tidied(draft: str) -> str:
+    """Citations as models also write them, such as (n3), [N3] or [n3, p. 9], in the one form [n3].
+
+    A page that the model gives is dropped, since code works out the place.
+    """
+
+    def tidy(match: re.Match[str]) -> str:
+        ids = re.findall(r"\bn\d{1,9}(?:\s*[–-]\s*n\d{1,9})?\b", match[2].lower())
+        rest = re.sub(r"(?i)\b(?:n\d+|and|p|pp|pages?|lines?)\b|[\d\s.,;:&–-]", "", match[2])
+        return match[0] if rest or not ids else f"[{', '.join(ids)}]"
+
+    return _LOOSE_CITE.sub(tidy, draft)
 
 
 def cited_ids(text: str) -> list[str]:
@@ -109,6 +135,10 @@ def cited_ids(text: str) -> list[str]:
             low, high = int(first), int(last or first)
             ids += [f"n{n}" for n in (range(low, high + 1) if 0 <= high - low <= 100 else (low, high))]
     return ids
+
+
+def _where(citation: Citation) -> str:
+    return f"{' '.join(citation.source.splitlines())}, {citation.place}"
 
 
 def _quote(citation: Citation) -> str:

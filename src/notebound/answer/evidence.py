@@ -1,8 +1,14 @@
 """From a note to a citation, checked against its source as that is now."""
 
+import re
+from contextlib import suppress
+from itertools import chain
+
 from notebound.library import Document, QuoteNotFound, locate
 from notebound.session.values import Citation, Note
 from notebound.sources import Sources, digest
+
+_NO_FINDING = re.compile(r"#|\W*$|plan\b|FILES:", re.IGNORECASE)
 
 
 class Evidence:
@@ -35,6 +41,14 @@ class Evidence:
             note.source, quote, place.page, place.line, str(place), place.headers, note.id, note.text
         )
 
+    def holds(self, words: str, citations: list[Citation], known: Document) -> bool:
+        """Whether the words are in what is `known`, or anywhere in a cited source. Case is forgiven."""
+        sources = map(self._sources.current, dict.fromkeys(citation.source for citation in citations))
+        for document in filter(None, chain([known], sources)):
+            with suppress(QuoteNotFound):
+                return bool(locate(Document(document.text.lower()), words.lower()))
+        return False
+
     def all_ids(self) -> list[str]:
         """What `[all notes]` stands for: the evidence and the user's lines, but no plans or headings."""
         retaken = {note.source for note in self.notes.values() if note.source and not note.stale}
@@ -42,5 +56,5 @@ class Evidence:
             note.id
             for note in self.notes.values()
             if (note.source and not (note.stale and note.source in retaken))
-            or (note.by_user and not note.text.startswith("#"))
+            or (note.by_user and not _NO_FINDING.match(note.text))
         ]

@@ -1,6 +1,6 @@
 """Accepting a draft or sending it back, and writing the answer that a launch ends with."""
 
-from notebound.answer.citations import ALL_NOTES, COMPUTED, NOT_A_SOURCE, Resolved, cited_ids
+from notebound.answer.citations import ALL_NOTES, COMPUTED, NOT_A_SOURCE, Resolved, cited_ids, tidied
 from notebound.answer.evidence import Evidence
 from notebound.prompts import prompt
 from notebound.session.events import Finish, Reminder, TurnResult
@@ -20,6 +20,8 @@ class Reviewer:
         self._session = session
 
     def review(self, draft: Draft) -> Finish | Reminder:
+        if self._state.notes.highest or self._needs_sources:
+            draft = Draft(tidied(draft.text), draft.found)
         repairs = self._state.turn.reminded["repair"]
         problems = self._problems(draft, first_try=repairs == 0) if repairs < REPAIRS else []
         if not problems:
@@ -27,7 +29,7 @@ class Reviewer:
         return Reminder("repair", prompt("repair").format(problems="\n".join(f"- {p}" for p in problems[:8])))
 
     def final(self, finish: Finish) -> TurnResult:
-        resolved = self._resolve(finish.text, strict=finish.found)
+        resolved = self._resolve(finish.text, found=finish.found)
         unsourced = finish.found and self._needs_sources and not resolved.citations
         answered = finish.found and not unsourced and bool(finish.text.strip())
         text = resolved.text or "The model gave no answer."
@@ -37,7 +39,7 @@ class Reviewer:
 
     def partial(self, status: Status, why: str, next_step: str) -> TurnResult:
         """What the notes hold so far."""
-        resolved = self._resolve(ALL_NOTES, strict=False)
+        resolved = self._resolve(ALL_NOTES, found=True)
         held = f"Partial result. The notes so far:\n{resolved.text}" if resolved.text else ""
         return self._result(status, resolved, why, held or "Partial result: nothing is noted yet.", next_step)
 
@@ -48,7 +50,7 @@ class Reviewer:
     def _problems(self, draft: Draft, *, first_try: bool) -> list[str]:
         if not draft.text.strip() and draft.found:
             return ["It is empty."]
-        resolved = self._resolve(draft.text, strict=draft.found)
+        resolved = self._resolve(draft.text, found=draft.found)
         problems = []
         if draft.found and self._needs_sources and not resolved.citations:
             problems.append("It cites no note that has a source. Use add_note, then cite the note like [n3].")
@@ -68,9 +70,10 @@ class Reviewer:
             return None
         return f"{item.text}: {item.reason}."
 
-    def _resolve(self, text: str, *, strict: bool) -> Resolved:
+    def _resolve(self, text: str, *, found: bool) -> Resolved:
         evidence = Evidence(self._state.notes.current, self._sources)
-        return Resolved(text, evidence, self._state.turn.task, strict=strict and self._needs_sources)
+        told = "\n".join(self._state.turn.said)
+        return Resolved(text, evidence, told, sourced=self._needs_sources, found=found)
 
     def _result(self, status: Status, resolved: Resolved, *sections: str) -> TurnResult:
         skipped, pending = self._state.skipped, self._state.progress.pending

@@ -8,8 +8,10 @@ import msgspec
 
 from notebound.context.view import Context
 from notebound.models.protocol import Model, Traits
-from notebound.models.scripted import Reply, as_reply
-from notebound.session.events import ModelReply, Result, ToolOk
+from notebound.models.scripted import Reply, as_reply, call
+from notebound.session.events import ModelReply, Reminder, Result, ToolOk
+from notebound.session.steps import Step
+from notebound.session.values import Call
 
 T = TypeVar("T")
 
@@ -19,10 +21,23 @@ class KeylessModel(Model):
         return Traits(prompted=False)
 
     async def reply(self, context: Context) -> ModelReply:
-        return as_reply(self.choose(context))
+        return as_reply(_interrupted_answer(context) or self.choose(context))
 
     @abstractmethod
     def choose(self, context: Context) -> Reply: ...
+
+
+def _interrupted_answer(context: Context) -> Call | None:
+    """A message from the user sets a submitted answer aside. These models cannot read it, so they insist."""
+    for entry in reversed(context.recent):
+        if isinstance(entry, Reminder) and entry.kind == "repair":
+            return None
+        if isinstance(entry, Step):
+            drafts = [
+                result.draft for _, result in entry.pairs() if isinstance(result, ToolOk) and result.draft
+            ]
+            return call("write_summary", text=drafts[-1].text, found=drafts[-1].found) if drafts else None
+    return None
 
 
 def data_of(result: Result, kind: type[T]) -> T | None:

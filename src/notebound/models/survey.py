@@ -17,9 +17,11 @@ class Surveyor(KeylessModel):
         pairs = [pair for step in context.steps for pair in step.pairs()]
         if pairs and (following := _follow_up(*pairs[-1])):
             return following
-        listed = [lead for _, result in pairs if isinstance(result, ToolOk) for lead in result.leads]
-        tried = {made.arguments.get("path") for made, _ in pairs}
-        unread = next((source for source in (*context.leads, *listed) if source not in tried), None)
+        offered = dict.fromkeys(context.leads)
+        for made, result in pairs:
+            offered.pop(made.arguments.get("path", ""), None)
+            offered |= dict.fromkeys(result.leads if isinstance(result, ToolOk) else ())
+        unread = next(iter(offered), None)
         if unread is None:
             return call("list_files", unnoted=True)
         return call("read_note", path=unread, key_sentence=True)

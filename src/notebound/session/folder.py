@@ -1,5 +1,6 @@
 """An open session: its folder, held by one process, with the journal and the state kept in step."""
 
+import re
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -114,18 +115,25 @@ class Session:
             self.gate.replace(self.folder / name, content)
 
     def set_aside(self) -> None:
-        """Move the session's own files, if there is a session, to `earlier/`, and begin empty."""
+        """Move what an earlier session left to `earlier/`, and begin empty."""
         self._close_journal()
         with self.storing():
-            journal = self.folder / JOURNAL
-            if journal.is_file() and journal.stat().st_size:
+            if names := [name for name in OWN_FILES if self._left_over(name)]:
                 places = (self.folder / "earlier" / str(number) for number in count(1))
-                place = self.gate.check_write(next(p for p in places if not (p / JOURNAL).exists()))
+                free = (p for p in places if not any((p / name).exists() for name in (*names, JOURNAL)))
+                place = self.gate.check_write(next(free))
                 place.mkdir(parents=True, exist_ok=True)
-                for name in OWN_FILES:
-                    if (self.folder / name).exists():
-                        (self.folder / name).replace(place / name)
+                for name in names:
+                    self.gate.check_write(self.folder / name)
+                    (self.folder / name).replace(place / name)
             self._load()
+
+    def _left_over(self, name: str) -> bool:
+        """With no journal, notes that have no ids are the user's own, written for the run that begins."""
+        path = self.folder / name
+        if not path.exists() or not (path.is_dir() or path.stat().st_size):
+            return False
+        return name != NOTES or self._left_over(JOURNAL) or bool(re.search(rb"\[n\d+\]", path.read_bytes()))
 
     @contextmanager
     def storing(self) -> Iterator[None]:

@@ -36,6 +36,12 @@ class Turn:
     usage: Usage = field(default_factory=Usage)
 
     @property
+    def said(self) -> list[str]:
+        """All that the user has said in this turn."""
+        recent = [entry.text for entry in self.recent if isinstance(entry, e.UserMessage)]
+        return [self.task, *self.folded_messages, *recent]
+
+    @property
     def last_step(self) -> Step | None:
         return next((entry for entry in reversed(self.recent) if isinstance(entry, Step)), None)
 
@@ -117,10 +123,8 @@ class State:
                 self.options = event.options
                 self._begin_turn(event)
             case e.TurnStart():
-                said = [turn.task, *turn.folded_messages]
-                said += [entry.text for entry in turn.recent if isinstance(entry, e.UserMessage)]
                 answer = turn.finish.text if turn.finish else "(left unfinished)"
-                self.earlier_turns.append(("\n".join(said), answer))
+                self.earlier_turns.append(("\n".join(turn.said), answer))
                 self._begin_turn(event)
             case e.Resumed():
                 same = (event.options.token_limit, event.options.model)

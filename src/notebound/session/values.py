@@ -1,5 +1,6 @@
 """The values that events carry. They are stored in journals, so a field is never renamed or removed."""
 
+import re
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from notebound.library.document import Place
 
 Status = Literal["answered", "not_found", "stopped", "waiting", "error"]
 Remember = Literal["once", "session", "always"]
+_LIKE_EVIDENCE = re.compile(r'["”] ?\([^()]*\)\W*$')
 
 
 class Call(Struct, frozen=True, omit_defaults=True):
@@ -59,6 +61,8 @@ class Note(Struct, frozen=True, omit_defaults=True):
         """The note as it stands in notes.md."""
         claim = "" if self.text.split() == self.quote.split() else self.text
         body = f"{self.source}: {claim} {self.evidence}" if self.source else self.text
+        if not self.source and _LIKE_EVIDENCE.search(body):
+            body = f"(not checked) {body}"
         return " ".join(f"{body} [{self.id}]".split())
 
 

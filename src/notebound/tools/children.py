@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from notebound.session import events as e
-from notebound.session.folder import JOURNAL
 from notebound.session.store import read_state
 from notebound.session.values import Answer, Request, Usage
 from notebound.tools.requests import Waiting
@@ -47,7 +46,7 @@ async def run_child(
     child.parent = caller
     child.controls.parent = caller.agent.controls
     child.subscribe(relay)
-    if (folder / JOURNAL).is_file() and read_state(folder).turn.task:
+    if read_state(folder).turn.task.partition("\n\nAttached: ")[0] == question:
         child.session = folder
         return await child.arun()
     return await child.arun(question, files=files)

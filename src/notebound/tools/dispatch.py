@@ -82,7 +82,10 @@ class Dispatcher:
             raise
         except Denied as refusal:
             result = Blocked(call.id, call.name, f"Blocked: {refusal}")
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit, asyncio.CancelledError) as error:
+            task = asyncio.current_task()
+            if task and task.cancelling():  # The run is being ended: the tool has not failed.
+                raise asyncio.CancelledError from error
             message = str(error) if isinstance(error, NoteboundError) else f"{type(error).__name__}: {error}"
             result = ToolError(call.id, call.name, self._kept(f"Error: {message}"))
         recorded = self._session.record(result).data
@@ -135,9 +138,12 @@ class Dispatcher:
 async def _within_time(tool: Tool, arguments: Arguments, run_context: RunContext) -> object:
     try:
         async with asyncio.timeout(tool.timeout) as clock:
+            run_context.clock = clock
             return await tool.run(arguments, run_context)
     except TimeoutError:
         if not clock.expired():
             raise
         unknown = "" if tool.read_only else " It may have done some or all of its work."
         raise ToolFailure(f"{tool.name} did not finish in {tool.timeout:g} seconds.{unknown}") from None
+    finally:
+        run_context.clock = None

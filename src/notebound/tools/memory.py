@@ -35,28 +35,34 @@ def memories(session: Session, query: str) -> list[str]:
         for order, note in enumerate(notes):
             if points := score((line := shown(note)).lower()):
                 yield points, True, order, line
-        for order, (label, text) in enumerate(_history(session)):
-            if points := score(lowered := text.lower()):
+        for order, (key, label, text) in enumerate(_history(session)):
+            if label != "recall" and (points := score(lowered := text.lower())):
                 at = lowered.find(
                     phrase if phrase in lowered else max(filter(lowered.__contains__, terms), key=len)
                 )
                 start = max(at - _EXCERPT // 3, 0)
-                where = f"{label} offset={start}" if label.startswith("result") else label
+                where = f'{label}; more: query="{key}", offset={start}' if len(text) > _EXCERPT else label
                 yield points, False, order, f"({where}) {' '.join(text[start : start + _EXCERPT].split())}"
 
     best = heapq.nlargest(_MOST, matches())
     return [line for points, *_, line in best if points * 2 >= best[0][0]]
 
 
-def _history(session: Session) -> Iterator[tuple[str, str]]:
+def remembered(session: Session, key: str) -> str | None:
+    """The whole text of a result, such as c12, or of a message, such as m40."""
+    return next((text for known, _, text in _history(session) if known == key), None)
+
+
+def _history(session: Session) -> Iterator[tuple[str, str, str]]:
+    """Each text with its key and what it is."""
     for record in session.records():
         match event := record.data:
-            case e.ToolOk() | e.ToolError() | e.Blocked() if event.tool != "recall":
-                source = f", {event.read[0]}," if isinstance(event, e.ToolOk) and len(event.read) == 1 else ""
-                yield f"result {event.id} of {event.tool}{source}", event.text
+            case e.ToolOk() | e.ToolError() | e.Blocked():
+                source = f" {event.read[0]}" if isinstance(event, e.ToolOk) and len(event.read) == 1 else ""
+                yield event.id, event.tool + source, event.text
             case e.Start() | e.TurnStart():
-                yield "the user asked", event.question
+                yield f"m{record.seq}", "the user asked", event.question
             case e.UserMessage():
-                yield "the user said", event.text
+                yield f"m{record.seq}", "the user said", event.text
             case e.ModelReply() | e.Finish() if event.text:
-                yield "you said", event.text
+                yield f"m{record.seq}", "you said", event.text

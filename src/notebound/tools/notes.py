@@ -7,16 +7,15 @@ from msgspec import Struct
 from notebound.context.paging import more_line
 from notebound.context.tokens import fit, shortened
 from notebound.library import QuoteNotFound, Unreadable, locate
-from notebound.session.events import Blocked, ToolError, ToolOk
 from notebound.session.masking import MASK
 from notebound.session.values import Draft, Note
 from notebound.sources import digest
 from notebound.threads import in_thread
-from notebound.tools.memory import memories
+from notebound.tools.memory import memories, remembered
 from notebound.tools.run_context import Resources, RunContext
 from notebound.tools.tool import Output, ToolFailure
 
-_RESULT_ID = re.compile(r"c\d+(?:\.\d+)*")
+_KEY = re.compile(r"[cm]\d+(?:\.\d+)*")
 
 
 class Noted(Struct, frozen=True):
@@ -44,8 +43,8 @@ async def add_note(
 def recall(run_context: RunContext, query: str, offset: int = 0) -> str:
     """Search all your notes and folded steps."""
     session, count = run_context.resources.session, run_context.count
-    if _RESULT_ID.fullmatch(query.strip()):
-        return _page_of_result(run_context, query.strip(), max(offset, 0))
+    if _KEY.fullmatch(query.strip()):
+        return _page(run_context, query.strip(), max(offset, 0))
     found = memories(session, query)
     lines: list[str] = []
     room = min(run_context.allowance, 2000) - 20
@@ -84,14 +83,13 @@ def _checked(resources: Resources, text: str, name: str, quote: str, near: int |
     raise ToolFailure(f"Not noted: that quote is not in {name}. {hint}")
 
 
-def _page_of_result(run_context: RunContext, result_id: str, offset: int) -> str:
-    for record in run_context.resources.session.records():
-        result = record.data
-        if isinstance(result, ToolOk | ToolError | Blocked) and result.id == result_id:
-            if offset >= len(result.text):
-                raise ToolFailure(f"That is past the end: the result has {len(result.text)} characters.")
-            room = run_context.allowance - run_context.count(more_line(result_id, len(result.text))) - 2
-            page = fit(result.text, room, run_context.count, offset)
-            end = offset + len(page)
-            return page + (more_line(result_id, end) if end < len(result.text) else "")
-    raise ToolFailure(f"There is no result {result_id}.")
+def _page(run_context: RunContext, key: str, offset: int) -> str:
+    text = remembered(run_context.resources.session, key)
+    if text is None:
+        raise ToolFailure(f"There is no result or message {key}.")
+    if offset >= len(text):
+        raise ToolFailure(f"That is past the end: {key} has {len(text)} characters.")
+    room = run_context.allowance - run_context.count(more_line(key, len(text))) - 2
+    page = fit(text, room, run_context.count, offset)
+    end = offset + len(page)
+    return page + (more_line(key, end) if end < len(text) else "")

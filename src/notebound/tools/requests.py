@@ -12,7 +12,7 @@ from notebound.session.folder import Session
 from notebound.session.values import Request
 from notebound.settings import Settings
 
-Ask = Callable[[Request], Decision | Awaitable[Decision | None] | None]
+Ask = Callable[[Request], Decision | bool | Awaitable[Decision | bool | None] | None]
 """Gives the user's decision, or None to leave the run waiting."""
 
 
@@ -29,7 +29,8 @@ def decline(request: Request) -> Decision | None:
 
 async def put(ask: Ask | None, request: Request) -> Decision | None:
     decision = ask(request) if ask else None
-    return await decision if inspect.isawaitable(decision) else decision
+    decision = await decision if inspect.isawaitable(decision) else decision
+    return Decision(decision) if isinstance(decision, bool) else decision
 
 
 def record_decision(session: Session, decision: Decision) -> Decision:

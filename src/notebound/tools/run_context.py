@@ -1,5 +1,6 @@
 """What a running tool can reach."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -55,6 +56,7 @@ class RunContext:
         self.allowance = allowance
         """The tokens that this result may take before it is paged."""
         self.count: Callable[[str], int] = self.resources.window.frame.count
+        self.clock: asyncio.Timeout | None = None
         self._inner_calls = 0
 
     @property
@@ -97,8 +99,15 @@ class RunContext:
             raise Denied(f"Not approved, so it was not run. {decision.reason}".strip())
 
     async def request(self, request: Request) -> Decision:
-        """Put a request to the user, unless this call has done so already."""
-        return await self.dispatcher.requests.decide(request)
+        """Put a request to the user, unless this call has done so already. Its time limit waits too."""
+        clock, now = self.clock, asyncio.get_running_loop().time
+        deadline, asked = clock.when() if clock else None, now()
+        if clock and deadline:
+            clock.reschedule(None)
+        decision = await self.dispatcher.requests.decide(request)
+        if clock and deadline:
+            clock.reschedule(deadline + now() - asked)
+        return decision
 
     async def call_tool(self, name: str, arguments: dict[str, Any]) -> Result:
         """Call another tool, through the gate and the journal.
