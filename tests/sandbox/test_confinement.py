@@ -22,6 +22,7 @@ from support.sandboxes import (
     write_tool,
 )
 
+from notebound import UsageError
 from notebound.session.events import ToolError, ToolOk, ToolProgress, ToolStart
 from notebound.settings import Secrets, Settings
 
@@ -162,6 +163,10 @@ def test_it_has_the_network_only_when_granted(tool, runtime, listener):
     assert isinstance(results_of(tool, connect, tool_network=["another"])[0], ToolError)
     with pytest.raises(BlockingIOError):
         listener.accept()
+    if runtime == "wasmtime":
+        with pytest.raises(UsageError, match="cannot give it the network"):
+            agent_with(tool, tool_network=["probe"])
+        return
     [granted] = results_of(tool, connect, tool_network=["probe"])
     assert isinstance(granted, ToolOk), granted.text
     listener.accept()[0].close()

@@ -111,8 +111,9 @@ class Bubblewrap(Builder):
         # Node reserves more address space than any limit would allow, so it is data that is limited.
         limited = ["/usr/bin/prlimit", f"--data={limits.memory}", f"--nproc={PROCESSES}", "--core=0"]
         # The tool's own variables are set last: LD_PRELOAD, for one, must not reach bwrap or prlimit.
-        variables = ["/usr/bin/env", *(f"{name}={value}" for name, value in invocation.variables.items())]
-        whole = [*self._bwrap, *options, "--", *limited, *variables, *command]
+        if variables := [f"{name}={value}" for name, value in invocation.variables.items()]:
+            command = ["/usr/bin/env", *variables, *command]
+        whole = [*self._bwrap, *options, "--", *limited, *command]
         return await run_process(whole, limits, invocation.stdin, environment)
 
     def _interpreter_mounts(self) -> list[str]:

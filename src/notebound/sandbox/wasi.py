@@ -31,7 +31,6 @@ class Job(Struct, frozen=True):
     arguments: list[str] = []
     variables: dict[str, str] = {}
     stdin: bytes = b""
-    network: bool = False
 
 
 class Reply(Struct, frozen=True):
@@ -67,15 +66,7 @@ class Wasi(Runtime):
 
     async def run(self, snapshot: Path, invocation: Invocation) -> str:
         variables = invocation.variables | invocation.secrets
-        job = Job(
-            str(snapshot),
-            invocation.limits,
-            "",
-            self._command,
-            variables,
-            invocation.stdin,
-            invocation.network,
-        )
+        job = Job(str(snapshot), invocation.limits, "", self._command, variables, invocation.stdin)
         return (await self._ask(job)).decode(errors="replace")
 
     async def close(self) -> None:

@@ -84,14 +84,11 @@ class _Call:
         config.stderr_custom = self._take_stderr
         for name in ("/tool", "."):
             config.preopen_dir(str(Path(self._job.snapshot, "tool")), name, fs_mutable=False)
-        # wasmtime-py binds what follows, but has no public names for it.
+        # wasmtime-py binds this, but has no public name for it. A file would outlive a killed worker.
         stdin, size = _bindings.wasm_byte_vec_t(), len(self._job.stdin)
         _bindings.wasm_byte_vec_new_uninitialized(ctypes.byref(stdin), size)
         ctypes.memmove(stdin.data, self._job.stdin, size)
         _bindings.wasi_config_set_stdin_bytes(config.ptr(), ctypes.byref(stdin))
-        if self._job.network:
-            _bindings.wasi_config_inherit_network(config.ptr())
-            _bindings.wasi_config_allow_ip_name_lookup(config.ptr(), True)
         return config
 
     def _take_stdout(self, data: bytes) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 
+from notebound.errors import UsageError
 from notebound.options import Options
 from notebound.sandbox.git import is_git, pin
 from notebound.sandbox.limits import SandboxError, users_limits
@@ -43,6 +44,11 @@ class _SandboxedTool:
         self._name = self._manifest.tool.name
         self._validator = self._manifest.validator()
         self._network = self._name in options.tool_network
+        if self._network and self._manifest.wasi_command:
+            raise UsageError(
+                f"{self._name} is WebAssembly, and wasmtime's Python package cannot give it the network. "
+                "Leave it out of --tool-network, or run the tool in a container."
+            )
         self._limits = users_limits()
         self._sandbox = Sandbox(self._package)
         self._snapshot = Path()
@@ -120,7 +126,7 @@ class _SandboxedTool:
         try:
             return (await self._sandbox.run(self._snapshot, invocation)).rstrip("\r\n")
         except SandboxError as error:
-            cut_off = not self._network and _NETWORK_FAULT.search(str(error))
+            cut_off = not (self._network or self._manifest.wasi_command) and _NETWORK_FAULT.search(str(error))
             hint = (
                 f"\nIt has no network. The user can grant that: --tool-network {self._name}"
                 if cut_off
