@@ -8,6 +8,7 @@ Span = tuple[int, int]
 
 LONGEST = 1000
 """Characters. A longer unit is cut at the best weaker boundary that it has."""
+LONGEST_LABEL = 45
 
 _BLOCK = re.compile(r"(?:[^\S\n]*\S[^\n]*\n?)+|[^\n]*\n?")
 _STOP = re.compile(r"(?<![.!?])[.!?…؟۔।॥։።]+[\"'”’“»)\]*]*(?:\[\d+\])*(?=\s+(\S))|[。！？]+[”’」』）]*")
@@ -50,7 +51,12 @@ def is_label(line: str, following: str) -> bool:
     """Whether a short line names the indented text below it, as a glossary's term or an option does."""
     indent, deeper = (len(wide) - len(wide.lstrip()) for wide in (line.expandtabs(), following.expandtabs()))
     words = line.strip()
-    return deeper > indent and 0 < len(words) <= 45 and words[-1] not in ".,;:" and not _ITEM.match(line)
+    return (
+        deeper > indent
+        and 0 < len(words) <= LONGEST_LABEL
+        and words[-1] not in ".,;:"
+        and not _ITEM.match(line)
+    )
 
 
 def _runs(text: str, start: int, end: int) -> Iterator[Span]:
@@ -96,7 +102,7 @@ def _ends_sentence(before: str, stop: re.Match[str]) -> bool:
         return False
     if stop[0] != ".":
         return not (following.islower() or following in "(,")
-    if before.strip().isdigit() or _ABBREVIATION.search(before):
+    if before.strip().replace(".", "").isdigit() or _ABBREVIATION.search(before):
         return False
     if before[-1:].isdigit():
         return not (following.islower() or _ORDINAL.search(before) or _MONTH.match(stop.string, stop.end()))

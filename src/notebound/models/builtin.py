@@ -44,7 +44,7 @@ def _after_search(context: Context, result: Result) -> Reply:
         return _notes(hits.evidence)
     if has_web(context):
         return WebResearcher().choose(context)
-    return _decline(_why_not(context.task, hits.evidence))
+    return _decline(_why_not(hits))
 
 
 def _is_surveying(context: Context) -> bool:
@@ -75,18 +75,12 @@ def _answer(last: list[tuple[Call, Result]]) -> Call:
     return call("write_summary", text="\n".join(lines))
 
 
-def _why_not(question: str, nearest: list[Evidence]) -> str:
-    lines = [
-        "The documents do not seem to answer this.",
-        "",
-        f"Searched for: {' '.join(question.split())[:300]}",
-    ]
-    if not nearest:
-        return "\n".join([*lines, "No document has any of its main words."])
-    miss = nearest[0]
-    return "\n".join(
-        [*lines, f'Nearest miss: "{" ".join(miss.quote.split())}" ({miss.source}, {miss.place})']
-    )
+def _why_not(hits: Hits) -> str:
+    searched = f"Searched for: {', '.join(hits.searched)[:300]}"
+    nearest = "No document has any of these words."
+    for miss in hits.evidence[:1]:
+        nearest = f'Nearest miss: "{" ".join(miss.quote.split())}" ({miss.source}, {miss.place})'
+    return "\n".join(["The documents do not seem to answer this.", "", searched, nearest])
 
 
 def _decline(why: str) -> Call:

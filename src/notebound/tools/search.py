@@ -19,6 +19,7 @@ _NOTING_TOKENS = 70
 class Hits(Struct, frozen=True):
     evidence: list[Evidence]
     found: bool
+    searched: tuple[str, ...] = ()
     survey: Listing | None = None
     """The documents to read, where the question is about all of them."""
 
@@ -29,7 +30,7 @@ def search(run_context: RunContext, query: str, path: str = "") -> Output:
     if not run_context.resources.traits.prompted and asks_for_survey(library, query):
         listed = list_files(run_context, unnoted=True)
         assert isinstance(listed.data, Listing)
-        return Output(listed.text, Hits([], False, listed.data), leads=listed.leads)
+        return Output(listed.text, Hits([], False, survey=listed.data), leads=listed.leads)
 
     findings = find_evidence(library, query, sources=_sources_under(run_context, path))
     shown = _fitting(run_context, findings.evidence if findings.found else findings.evidence[:3])
@@ -37,7 +38,8 @@ def search(run_context: RunContext, query: str, path: str = "") -> Output:
     weaker = [_line(hit) for hit in shown if not hit.strong]
     lines = [*strong, _WEAKER if findings.found else _NEAREST, *weaker] if weaker else strong
     sources = tuple(dict.fromkeys(hit.source for hit in shown))
-    return Output("\n".join(lines) or _NO_MATCH, Hits(shown, findings.found and bool(shown)), read=sources)
+    hits = Hits(shown, findings.found, findings.searched)
+    return Output("\n".join(lines) or _NO_MATCH, hits, read=sources)
 
 
 def _sources_under(run_context: RunContext, path: str) -> list[str]:

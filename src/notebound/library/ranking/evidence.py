@@ -28,17 +28,19 @@ class Findings(Struct, frozen=True):
     evidence: tuple[Evidence, ...]
     found: bool
     searched: tuple[str, ...]
+    """The words of the query that were looked for."""
 
 
 def find_evidence(library: Library, query: str, *, sources: Sequence[str] = ()) -> Findings:
     """`sources`, if given, are the only documents to look in."""
     question = Question(library, query)
+    searched = question.main_words()
     trails = find_trails(Retrieval(library, question, sources or None))
     if not trails:
-        return Findings((), False, (query,))
+        return Findings((), False, searched)
     found = is_found(library, trails)
     evidence = tuple(_placed(library, select_quotes(trails), found))
-    return Findings(evidence, found and bool(evidence), (query,))
+    return Findings(evidence, found and bool(evidence), searched)
 
 
 def _placed(library: Library, quotes: list[Quote], found: bool) -> Iterator[Evidence]:

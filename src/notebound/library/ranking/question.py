@@ -23,6 +23,7 @@ _EVERYDAY = 0.5
 _ASIDE = 0.5
 _UNSEEN_PASSAGES = 30
 _GLUED_YEAR = re.compile(r"\b([A-Za-z]{1,2}\d??)((?:19|20)\d\d)\b")
+_PUNCTUATION = "?!.,;:\"'()¿¡？。؟“”"
 _QUESTION_MARKS = ("?", "？", "؟")
 
 
@@ -65,6 +66,13 @@ class Question:
     def wording(self, terms: list[str]) -> float:
         """The part of the question's neighbouring words, small ones too, that are neighbours here."""
         return len(self.pairs.intersection(pairwise(terms))) / (len(self.pairs) + 2)
+
+    def main_words(self) -> tuple[str, ...]:
+        """The words that count, as they were written."""
+        words = dict.fromkeys(word.strip(_PUNCTUATION) for word in self.text.split())
+        return tuple(
+            word for word in words if not self.weights.keys().isdisjoint(analyse(word, self.language))
+        )
 
     def _cues(self, *roles: str) -> list[range]:
         return [cue for role in roles for cue in find_cues(self.terms, self.language, role)]

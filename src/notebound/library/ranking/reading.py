@@ -48,17 +48,14 @@ class Reading:
         for statement in split_statements(self.passage):
             text = self.passage.text[statement.start : statement.end]
             terms = self._read(text)
-            label = self._read(statement.label) if statement.label else []
-            sentences.append(Sentence(statement, text, terms, self.matcher.match(terms), label))
+            label = self._read(_QUALIFIER.sub("", statement.label)) if statement.label else []
+            sentences.append(Sentence(statement, text, terms, self.matcher.match([*label, *terms]), label))
         return sentences
 
     @cached_property
     def shares(self) -> list[float]:
         """How much of the question each sentence covers, together with what stands above it."""
-        return [
-            self.question.share(sentence.matches, self.matcher.match(sentence.label), self.in_context)
-            for sentence in self.sentences
-        ]
+        return [self.question.share(sentence.matches, self.in_context) for sentence in self.sentences]
 
     def _read(self, text: str) -> list[str]:
         return self.matcher.read(_MARKUP.sub("", text) if ":" in text else text, self.passage.language)

@@ -32,7 +32,9 @@ class Retrieval:
         """What the question's own words lead to, in the whole folder and inside the files that it names."""
         clauses = self._matcher.clauses
         found = [
-            *self._find([*clauses(1, "body"), *clauses(0.5, "title", "headings", "name")], _BY_WORDS),
+            *self._find(
+                [*clauses(1, "body"), *clauses(0.5, "title", "headings", "name"), *self._phrases()], _BY_WORDS
+            ),
             *self._find(clauses(1, "title"), _BY_TITLE, openings=True),
             *self._find(clauses(1, "headings"), _BY_TITLE),
         ]
@@ -63,6 +65,10 @@ class Retrieval:
             found += self._find([*still_open, in_body], _BY_LEAD)
             found += self._find([*off_subject, in_body, in_title], _BY_LEAD)
         return found
+
+    def _phrases(self) -> list[Clause]:
+        pairs = sorted(pair for pair in self._question.pairs if self._question.weights.keys() >= set(pair))
+        return [Clause(pair, "body", 0.25) for pair in pairs]
 
     def _find(self, query: Clauses, limit: int, *, openings: bool = False, source: str = "") -> list[Reading]:
         found = []

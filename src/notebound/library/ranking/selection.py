@@ -13,14 +13,13 @@ from notebound.library.ranking.trails import Trail
 from notebound.library.ranking.weights import chances, weigh
 
 _TRAILS = 30
-_MOST_CHARS = 1700
-_MOST_QUOTES = 7
+_MOST_CHARS = 1900
+_MOST_QUOTES = 8
 _MOST_SOURCES = 5
 _LONGEST_WITH_ANTECEDENT = 600
-_SETTLES = 0.95
-_STRONG = 0.3
-_WORTH_SHOWING = 0.01
-_NEW_SOURCE = 5
+_SETTLES = 0.98
+_STRONG = 0.5
+_WORTH_SHOWING = 0.005
 _NEGLIGIBLE = 0.0002
 _ALIKE = 0.85
 
@@ -68,13 +67,15 @@ def _ranked(trails: list[Trail]) -> Iterator[tuple[Spot, bool]]:
 
 
 def _worth(ranked: list[Spot], chance: dict[Spot, float]) -> dict[Spot, float]:
-    """A source's best sentence stands for all of it, and a new source tells more than one more sentence."""
+    """The best sentence of a passage or a source stands for all of it, and opens more to the reader."""
+    worth = {spot: chance[spot] for spot in ranked}
+    by_passage: dict[Reading, list[Spot]] = defaultdict(list)
     by_source: dict[str, list[Spot]] = defaultdict(list)
     for spot in ranked:
+        by_passage[spot[0]].append(spot)
         by_source[spot[0].passage.source].append(spot)
-    worth = {spot: chance[spot] for spot in ranked}
-    for spots in by_source.values():
-        worth[spots[0]] = _NEW_SOURCE * sum(chance[spot] for spot in spots)
+    for spots in (*by_passage.values(), *by_source.values()):
+        worth[spots[0]] += sum(chance[spot] for spot in spots)
     return {spot: value for spot, value in worth.items() if value >= _WORTH_SHOWING}
 
 

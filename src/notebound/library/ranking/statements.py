@@ -5,11 +5,11 @@ import re
 from msgspec import Struct
 
 from notebound.library.passages import Passage
-from notebound.library.sentences import Span, is_label, is_row, split_sentences
+from notebound.library.sentences import LONGEST_LABEL, Span, is_label, is_row, split_sentences
 
 _LONGEST_INTRODUCED = 400
 _MARKUP = re.compile(r"#{1,6}\s|\.\.\s|```|[\W_]*$")
-_WHOLE = re.compile(r"[.!?。！？।؟:;\u0e00-\u0e7f][\"'”’»)\]*`\d ,–\[-]*$")
+_WHOLE = re.compile(r"(?:[.!?。！？।؟:;][\"'”’»)\]*`]*(?:\[[^\]]*\]|:[\d ,–-]+)*|[\u0e00-\u0e7f])$")
 
 
 class Statement(Struct, frozen=True):
@@ -29,39 +29,54 @@ def split_statements(passage: Passage) -> list[Statement]:
     """Headings and markup are left out, unless the passage has nothing else."""
     text = passage.text
     spans = split_sentences(text)
+    headings = {*passage.headings, passage.title}
     statements: list[Statement] = []
-    label, opening, opens = "", None, passage.start == 0
+    label, label_start, opens = "", None, passage.start == 0
     index = 0
     while index < len(spans):
         start, end = spans[index]
-        unit = text[start:end]
+        unit, line = text[start:end], _lines(text, spans[index])
         index += 1
-        if _is_signature(unit, passage) or (index < len(spans) and _labels(text, (start, end), spans[index])):
-            label, opening, opens = unit if not unit.startswith("..") else "", start, True
-        elif _MARKUP.match(unit) or unit in (*passage.headings, passage.headers):
-            opens = opens or unit.lstrip("# ") in passage.headings
+        if _is_signature(unit, passage):
+            label, label_start, opens = "", start, True
+        elif line.strip("# ") in headings and not line.endswith("."):
+            label, label_start, opens = "", None, True
+        elif _MARKUP.match(unit) or unit == passage.headers:
+            continue
+        elif index < len(spans) and _labels(text, (start, end), spans[index]):
+            label, label_start, opens = unit, start, True
         else:
             if unit.endswith((":", "：")):
                 index = _past_introduced(text, spans, index)
-            whole = bool(_WHOLE.search(unit[-24:])) or is_row(unit)
-            statements.append(
-                Statement(start if opening is None else opening, spans[index - 1][1], label, opens, whole)
-            )
-            opening, opens = None, opens and not whole and opening is None
+            whole = _is_whole(unit) or is_row(unit)
+            first = start if label_start is None else label_start
+            statements.append(Statement(first, spans[index - 1][1], label, opens, whole))
+            label_start, opens = None, opens and not whole and label_start is None
     return statements or [Statement(start, end, whole=False) for start, end in spans]
 
 
+def _lines(text: str, span: Span) -> str:
+    """The whole lines on which the span stands."""
+    end = text.find("\n", span[1])
+    return text[text.rfind("\n", 0, span[0]) + 1 : end if end >= 0 else None]
+
+
+def _is_whole(unit: str) -> bool:
+    return bool(_WHOLE.search(unit[-24:]))
+
+
 def _is_signature(unit: str, passage: Passage) -> bool:
-    return unit.startswith(".. ") and any(
-        unit.partition(":: ")[2].startswith(h) for h in passage.headings[-1:]
-    )
+    return unit.startswith(".. ") and unit.partition(":: ")[2].startswith(passage.headings[-1:])
 
 
 def _labels(text: str, span: Span, following: Span) -> bool:
-    line = text[text.rfind("\n", 0, span[0]) + 1 : span[1]]
-    below = text[text.rfind("\n", 0, following[0]) + 1 : following[1]]
-    alone = line.strip() == text[slice(*span)] and "\n" in text[span[1] : following[0]]
-    return alone and not _MARKUP.match(line.strip()) and is_label(line, below)
+    """A short line labels the indented text below it, or the paragraph below it if it stands apart."""
+    unit, line, below = text[slice(*span)], _lines(text, span), _lines(text, following)
+    if line.strip() != unit or is_row(unit):
+        return False
+    stands_apart = text[span[1] : following[0]] == "\n\n" and line == unit and not _is_whole(unit)
+    is_short = len(unit) <= LONGEST_LABEL and unit[0] not in "-*•"
+    return is_label(line, below) or (stands_apart and is_short and _is_whole(text[slice(*following)]))
 
 
 def _past_introduced(text: str, spans: list[Span], index: int) -> int:

@@ -1,115 +1,49 @@
-"""Questions about a folder as a whole, and the one sentence that stands for each document."""
+"""Tells a question about the folder as a whole from one about something in it."""
 
-import re
-from collections import Counter
-from itertools import pairwise
-
-from notebound.library.document import Document, Unreadable
-from notebound.library.index import Clause
-from notebound.library.languages import detect_language
+from notebound.library.languages import DEFAULT
 from notebound.library.library import Library
 from notebound.library.ranking.cues import find_cues
-from notebound.library.sentences import Span, split_sentences
+from notebound.library.ranking.question import KINDS
 from notebound.library.terms import analyse, stop_terms
 
-_OPENING_CHARS = 12_000
-_NEIGHBOURS = 8
-_DIGITS = re.compile(r"\d+")
-_FULL_STOP = re.compile(r"[.!。！।][\"'”’)*]*$")
-_MARKUP = re.compile(r"\W*(?:copyright|©|spdx)|\.\. |[#>|<:=+-]", re.IGNORECASE)
+_FEW_FILES = 50
 
 
 def asks_for_survey(library: Library, question: str) -> bool:
-    """True for "What do the garden documents say?", but not for "What do they say about parking?"."""
-    return any(_is_general(question, language) for language in {*library.languages(), "english"})
+    """True for "What do the lease documents say?", but not for "What do they say about parking?"."""
+    return any(_is_general(library, question, language) for language in {*library.languages(), DEFAULT})
 
 
-def _is_general(question: str, language: str) -> bool:
-    terms = analyse(question, language)
-    folder = find_cues(terms, language, "folder")
-    overview = find_cues(terms, language, "overview")
-    framing = {index for cue in (*folder, *overview, *find_cues(terms, language, "asking")) for index in cue}
-    subject = [i for i, term in enumerate(terms) if i not in framing and term not in stop_terms(language)]
-    return bool(folder or overview) and all(any(0 < cue.start - i <= 2 for cue in folder) for i in subject)
+def _is_general(library: Library, question: str, language: str) -> bool:
+    terms, stop = analyse(question, language), stop_terms(language)
+    folder, overview, holding = (
+        find_cues(terms, language, role) for role in ("folder", "overview", "holding")
+    )
+    framing = {
+        index
+        for cue in (*folder, *overview, *holding, *find_cues(terms, language, "asking"))
+        for index in cue
+    }
+    framing |= {
+        i
+        for i in range(1, len(terms) - 1)
+        if terms[i] == terms[i - 1] + terms[i + 1] and {i - 1, i + 1} <= framing
+    }
+    subject = [index for index, term in enumerate(terms) if index not in framing and term not in stop]
+
+    def qualifies_folder(index: int) -> bool:
+        return any(0 < cue.start - index <= 2 for cue in folder)
+
+    specific = any(find_cues(terms, language, role) for role in (*KINDS, "manner"))
+    any_file = any(qualifies_folder(cue.start) for cue in find_cues(terms, language, "indefinite"))
+    keywords = bool(stop) and stop.isdisjoint(terms)
+    if not overview and (not folder or specific or any_file or keywords):
+        return False
+    if subject and not (overview or holding):
+        return False
+    return all(qualifies_folder(index) and not _singles_out(library, terms[index]) for index in subject)
 
 
-def key_sentence(library: Library, source: str) -> Span:
-    """The offsets of the sentence that says what a document is about, or what sets it apart from padding."""
-    document = library.document(source)
-    language = detect_language(document.text)
-    opening = document.text[:_OPENING_CHARS]
-    sentences = {span: analyse(opening[slice(*span)], language) for span in split_sentences(opening)}
-    if len(document.text) > _OPENING_CHARS and len(sentences) > 1:
-        sentences.popitem()
-    if not sentences:
-        return next(iter(split_sentences(document.text)), (0, 0))
-    neighbours = _neighbours(library, source, analyse(opening, language), language)
-    if _is_padded(list(sentences.values()), neighbours):
-        scores = _novelty(sentences, neighbours, stop_terms(language))
-    else:
-        scores = _aboutness(sentences, document, language)
-    return max(sentences, key=lambda span: scores[span] * _readability(opening[slice(*span)]))
-
-
-def _neighbours(library: Library, source: str, terms: list[str], language: str) -> list[list[str]]:
-    """The terms that open the most similar documents."""
-    common = Counter(term for term in terms if term not in stop_terms(language)).most_common(30)
-    similar = library.search([Clause((term,)) for term, _ in common], _NEIGHBOURS + 1, openings=True)
-    openings = []
-    for other in (passage.source for passage in similar if passage.source != source):
-        try:
-            openings.append(analyse(library.document(other).text[:_OPENING_CHARS], language))
-        except Unreadable:
-            continue
-    return [opening for opening in openings if opening != terms]
-
-
-def _is_padded(sentences: list[list[str]], neighbours: list[list[str]]) -> bool:
-    """Whether most pairs of words recur, in this document or in its neighbours."""
-    pairs = Counter(pair for terms in sentences for pair in pairwise(map(_without_digits, terms)))
-    shared = {pair for terms in neighbours for pair in pairwise(terms)}
-    recurring = sum(count for pair, count in pairs.items() if count > 1 or pair in shared)
-    return recurring > 0.65 * pairs.total()
-
-
-def _novelty(
-    sentences: dict[Span, list[str]], neighbours: list[list[str]], stop: frozenset[str]
-) -> dict[Span, float]:
-    """How much of each sentence is said nowhere else. A new number in an old sentence is not news."""
-    here = Counter(term for terms in sentences.values() for term in set(map(_without_digits, terms)))
-    wordings = Counter(tuple(map(_without_digits, terms)) for terms in sentences.values())
-    elsewhere = Counter(term for terms in neighbours for term in set(terms))
-
-    def novelty(terms: list[str]) -> float:
-        telling = set(terms) - stop
-        fresh = sum(1 / (here[_without_digits(term)] ** 2 * (1 + elsewhere[term])) for term in telling)
-        return fresh / (len(telling) + 4) / wordings[tuple(map(_without_digits, terms))]
-
-    return {span: novelty(terms) for span, terms in sentences.items()}
-
-
-def _aboutness(sentences: dict[Span, list[str]], document: Document, language: str) -> dict[Span, float]:
-    """Early sentences that use the words of the title and the document's own commonest words."""
-    stop = stop_terms(language)
-    title = set(analyse(document.title, language)) - stop
-    counts = Counter(term for terms in sentences.values() for term in set(terms) - stop)
-    themes = {term for term, count in counts.most_common(10) if count > 1}
-
-    def aboutness(start: int, terms: list[str]) -> float:
-        relevance = (
-            1 + len(title.intersection(terms)) / (len(title) or 1) + len(themes.intersection(terms)) / 10
-        )
-        return relevance / (1 + start / 400)
-
-    return {span: aboutness(span[0], terms) for span, terms in sentences.items()}
-
-
-def _readability(sentence: str) -> float:
-    """Near 1 for a sentence of prose; near 0 for a heading, a fragment or markup."""
-    letters = sum(map(str.isalpha, sentence))
-    whole = 1.0 if _FULL_STOP.search(sentence) else 0.2
-    return whole * min(1, letters / 25) * (0.1 if _MARKUP.match(sentence) else 1)
-
-
-def _without_digits(term: str) -> str:
-    return term if term.isalpha() else _DIGITS.sub("0", term)
+def _singles_out(library: Library, term: str) -> bool:
+    """Whether a word such as "log" in "the log files" picks a few documents from too many to survey."""
+    return len(library.files()) > _FEW_FILES and 0 < library.frequency(term) < library.passage_count() / 10

@@ -7,6 +7,7 @@ from notebound.library.ranking.trails import Trail
 from notebound.library.ranking.weights import Signals, weigh
 
 _WHOLE_QUESTION = 0.99
+_LARGE_FOLDER = 1000
 
 
 def is_found(library: Library, trails: list[Trail]) -> bool:
@@ -21,8 +22,8 @@ def found_signals(library: Library, trails: list[Trail]) -> Signals:
     seen = {term for trail in trails for term in trail.first.matches}
     unknown = {term for term in question.weights if term not in seen and not library.frequency(term)}
     names = (question.weights[term] * match for term, match in matches.items() if term in question.names)
-    size = math.log(library.passage_count() + 1) / 10
     together = max(len(s.matches | best.first.in_context) for s in best.first.sentences)
+    stray = len(best.first.matches) == 1 < len(matches) and not best.first.in_context
     return {
         "bias": 1,
         "passage": weigh("passage", best.signals) / 10,
@@ -30,22 +31,8 @@ def found_signals(library: Library, trails: list[Trail]) -> Signals:
         "name": max(names, default=0),
         "unknown_name": not unknown.isdisjoint(question.names),
         "question_size": math.sqrt(question.total),
-        "folder_size": size,
-        "lone_word": size if together < min(2, len(matches)) else 0,
-        "x_together": math.log(1 + together),
-        "x_pair": bool(best.second),
-        "x_share": question.share(matches),
-        "x_small": question.share(matches) * size,
-        "x_unknown": len(unknown) / len(matches) * size,
-        "x_name_missing": max(
-            (question.weights[t] * (1 - m) for t, m in matches.items() if t in question.names), default=0
-        ),
-        "x_context": question.share(best.first.in_context),
-        "x_agree": sum(
-            t.first.passage.source == best.first.passage.source
-            for t in [x for x in trails if not x.second][:5]
-        )
-        / 5,
-        "x_wording": best.signals["wording"],
+        "folder_size": math.log(library.passage_count() + 1) / 10,
+        "together": math.log(1 + together),
+        "stray_word": stray and library.passage_count() > _LARGE_FOLDER,
         "claim": not question.is_asked and question.text.endswith((".", "。")),
     }

@@ -12,7 +12,7 @@ Signals = dict[str, float]
 def weigh(judgement: str, signals: Signals) -> float:
     """The logarithm of the odds."""
     weights = _table()[judgement]
-    return sum(weights.get(name, 0) * value for name, value in signals.items())
+    return sum(weights[name] * value for name, value in signals.items())
 
 
 def chances(scores: Sequence[float]) -> list[float]:

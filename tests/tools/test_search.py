@@ -1,0 +1,45 @@
+import pytest
+from support.folders import write_files
+from support.sessions import results
+
+from notebound import ScriptedModel, call, research
+
+FILES = {
+    "north/rules.md": "# Rules\n\n## Mooring\n\nThe mooring fee is 12 crowns a night.\n",
+    "south/rules.md": "# Rules\n\n## Mooring\n\nThe mooring fee is 30 crowns a night.\n",
+    "berths.csv": "Berth,Depth\nAlder,9 m\nBirch,14 m\n",
+}
+
+
+@pytest.fixture
+def search(tmp_path, out):
+    """What a language model reads after one search."""
+
+    def run(**arguments):
+        model = ScriptedModel([call("search", **arguments), call("write_summary", text="No.", found=False)])
+        research("A task", folder=write_files(tmp_path / "port", FILES), output=out, model=model)
+        return results(out)[0]["text"]
+
+    return run
+
+
+def test_a_path_narrows_the_search_and_a_hit_names_its_place(search):
+    assert search(query="mooring fee", path="south") == (
+        'south/rules.md, line 5, under Mooring: "The mooring fee is 30 crowns a night."'
+    )
+
+
+def test_a_row_is_shown_with_its_columns(search):
+    assert '"Birch | 14 m" (columns: Berth | Depth)' in search(query="depth of Birch")
+
+
+def test_a_path_with_no_document_is_an_error_that_names_the_next_step(search):
+    assert "no document at west. Leave path out" in search(query="fee", path="west")
+
+
+def test_a_poor_match_is_called_one(search):
+    assert search(query="Which insurer covers storm damage at night?").startswith("Nothing fits well.")
+
+
+def test_a_language_model_gets_hits_even_for_a_question_about_all_the_documents(search):
+    assert "12 crowns" in search(query="What do the mooring documents say?")
