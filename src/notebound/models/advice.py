@@ -7,11 +7,9 @@ from notebound.models.failures import Failure, Unreachable
 def advice(endpoint: Endpoint, failure: Failure, said: str) -> str:
     url = endpoint.server.base_url
     if isinstance(failure, Unreachable):
-        return (
-            f"Cannot connect to {url}: {said.rstrip('.')}. Start the server, or correct {_address(endpoint)}."
-        )
+        return f"Cannot connect to {url}: {said}. Start the server, or correct {_address(endpoint)}."
     status = f" (HTTP {failure.status})" if failure.status else ""
-    return f"{endpoint.name} at {url} failed{status}: {said.rstrip('.')}. {_remedy(endpoint, failure)}"
+    return f"{endpoint.name} at {url} failed{status}: {said}. {_remedy(endpoint, failure)}"
 
 
 def _remedy(endpoint: Endpoint, failure: Failure) -> str:

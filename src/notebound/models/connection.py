@@ -5,6 +5,7 @@ and "compatible" servers stray from its types in ways that are mended after this
 """
 
 import asyncio
+import json
 import ssl
 from typing import Any
 
@@ -140,4 +141,8 @@ def _decoded(content: bytes) -> Any:
     try:
         return msgspec.json.decode(content)
     except (ValueError, RecursionError):
-        return content.decode("utf-8", "replace").strip()
+        text = content.decode("utf-8", "replace").strip()
+    try:
+        return json.loads(text)  # It takes half a character, which a stream's pieces may end in.
+    except (ValueError, RecursionError):
+        return text

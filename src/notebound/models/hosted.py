@@ -103,16 +103,18 @@ class HostedModel(Model):
             try:
                 return self._api.read(await self.connection.events(self._api.PATH, body))
             except Failure as failure:
-                said = str(failure).replace(self._key, MASK) if _is_secret(self._key) else str(failure)
+                said = str(failure).rstrip(".")
+                said = said.replace(self._key, MASK) if _is_secret(self._key) else said
                 if failure.garbled_call:
                     return RawReply(fault=f"Your call was malformed. Write it again. {said[:200]}")
                 if self._adapt(failure, body, context, said):
                     continue
                 if failure.too_long:
-                    reason = f"The server found the request too long: {said} {how_to_raise(self.endpoint)}"
+                    reason = f"The server found the request too long: {said}. {how_to_raise(self.endpoint)}"
                     raise Overflow(reason, failure.window) from None
                 wait = self._wait(failure, retries)
                 if wait is None:
+                    self.quirks.drop_unproven()
                     raise ModelError(advice(self.endpoint, failure, said)) from None
             retries += 1
             self._notify(f"{self.name} gave no reply ({said}). Trying again in {wait:.1f} s.")
@@ -144,12 +146,14 @@ class HostedModel(Model):
         return replace(context, recent=tuple(recent))
 
     def _adapt(self, failure: Failure, body: Json, context: Context, said: str) -> bool:
-        if failure.blames_reply_size:
-            asked = self._cap(context)
-            fits = not (failure.window and context.tokens > failure.window)
-            if fits and (asked is None or asked > _SMALLEST_REPLY):
-                self._largest_reply = max(asked // 2, _SMALLEST_REPLY) if asked else context.reply_tokens
-                return True
+        asked = self._cap(context)
+        if failure.blames_reply_size and asked is None:
+            self._largest_reply = context.reply_tokens  # In place of the server's own default.
+            return True
+        # Where our own size overflows the window, a fold is the cure: a lower limit has less room for both.
+        if failure.blames_reply_size and not failure.too_long and asked and asked > _SMALLEST_REPLY:
+            self._largest_reply = asked // 2
+            return True
         if failure.too_long or not (quirk := self.quirks.learn(failure, body)):
             return False
         self._notify(f"Adapting to {self.name}: {quirk}. It said: {said}")

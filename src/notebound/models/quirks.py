@@ -72,6 +72,9 @@ class Quirks(set[str]):
                 self._path.parent.mkdir(parents=True, exist_ok=True)
                 self._path.write_text("\n".join(sorted(self)), "utf-8")
 
+    def drop_unproven(self) -> None:
+        self.intersection_update(self._saved)
+
     def forget(self) -> None:
         self.clear()
         self.save()

@@ -59,7 +59,7 @@ def at(value: Any, *keys: str) -> Any:
 
 def number(value: Any, *keys: str) -> int:
     found = at(value, *keys)
-    return max(int(found), 0) if isinstance(found, int | float) else 0
+    return int(found) if isinstance(found, int | float) and 0 < found < 1e12 else 0
 
 
 def objects(value: Any, *keys: str) -> list[Json]:

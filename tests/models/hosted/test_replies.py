@@ -118,9 +118,10 @@ def test_thinking_is_never_part_of_the_answer(serve, ask, text):
 
 def test_half_a_surrogate_pair_does_not_end_the_run(serve, ask):
     half = '{"choices": [{"delta": {"content": "Hm \\ud83d"}}]}'
-    serve([Raw(events=[half, chunk("stop", tool_calls=[part(1)])]), *FINISH])
+    server = serve([Raw(events=[half, chunk("stop", tool_calls=[part(1)])]), *FINISH])
 
     assert ask().status == "answered"
+    assert FACTS[0] in server.requests[1].last
 
 
 SIGNATURE = {"google": {"thought_signature": "OPAQUE"}}

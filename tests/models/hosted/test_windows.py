@@ -93,6 +93,13 @@ def test_an_overflow_because_of_the_reply_asks_for_less(serve, ask, out):
     assert not events(out, "limit_lowered")
 
 
+def test_a_window_that_is_only_learnt_from_an_overflow_leaves_room_for_the_reply(serve, ask):
+    server = serve(HOARD, window=3000)
+
+    assert ask(max_tokens=10**6).status == "answered"
+    assert (len(server.refused), server.requests[-1].cap) == (1, 3000 // 8)
+
+
 def test_a_default_reply_size_that_overflows_is_replaced_by_ours(serve, ask):
     refusal = error(
         400, "The maximum context length is 32000 tokens (600 in the input, 32000 in the output)."
