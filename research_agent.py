@@ -28,6 +28,7 @@ from notebound.parts import Parts
 from notebound.tools.requests import decline
 
 LOG_PATH = gate.OUTPUT / "journal.jsonl"
+"""Where the journal is. To move it, change `OUTPUT` in gate.py."""
 TOKEN_LIMIT = 2000
 """Small, so that folding shows on six documents. A hosted model gets the limit that suits its window."""
 SURVEY = "What do the documents say?"

@@ -5,7 +5,7 @@ import re
 from itertools import count, pairwise, repeat
 
 import pytest
-from support.sessions import FACTS, events, journal, results
+from support.sessions import FACTS, events, journal, results, write_folder
 
 import notebound
 from notebound import Agent, ScriptedModel, UsageError, call, research
@@ -239,22 +239,6 @@ def test_a_cancellation_inside_a_tool_is_that_tools_error(out):
     assert "CancelledError" in events(out, "tool_error")[0]["text"]
 
 
-def test_the_time_that_the_user_takes_does_not_count_against_a_tool(out):
-    @notebound.tool(timeout=0.5)
-    async def send(run_context) -> str:
-        """Sends."""
-        await run_context.approve("send it")
-        return "Sent."
-
-    async def slowly(request):
-        await asyncio.sleep(0.7)
-        return True
-
-    research("Go.", None, out, ScriptedModel([call("send"), "Done."]), [send], ask=slowly)
-
-    assert results(out)[0]["text"] == "Sent."
-
-
 def test_recall_pages_through_a_long_question_of_an_earlier_turn(out):
     contract = " ".join(f"Clause {n} applies." for n in range(150))
     model = ScriptedModel(["Read.", call("recall", query="clause 70"), call("recall", query="m1"), "Done."])
@@ -265,3 +249,45 @@ def test_recall_pages_through_a_long_question_of_an_earlier_turn(out):
     found, whole = (result["text"] for result in results(out))
     assert 'query="m1"' in found
     assert whole == contract
+
+
+def test_an_attachment_is_named_apart_from_a_document_and_keeps_its_name(docs, out, tmp_path):
+    first, second = (write_folder(tmp_path / n, {"file_1.txt": f"Draft {n}."}) / "file_1.txt" for n in "ab")
+    model = ScriptedModel([call("list_files"), call("read_file", path="file_1 (3).txt"), GIVE_UP])
+    Agent(docs, output=out, model=model, max_steps=1).run("Compare.", files=[first, second])
+    first.unlink()
+
+    Agent.open(out, model=model).run()
+
+    assert model.contexts[0].task.endswith("Attached: file_1 (2).txt, file_1 (3).txt")
+    assert "Draft b." in results(out)[1]["text"]
+
+
+def test_a_secret_that_a_tool_read_stays_masked_in_a_later_process(out, monkeypatch):
+    monkeypatch.setenv("DSN", "correcthorse")
+
+    def connect(run_context) -> None:
+        """Connects."""
+        run_context.get_secret("DSN")
+
+    def status() -> str:
+        """Tells."""
+        return "Connected with correcthorse."
+
+    research("Go.", None, out, ScriptedModel([call("connect"), "Done."]), [connect])
+    Agent.open(out, model=ScriptedModel([call("status"), "Done."]), tools=[status]).run("And?")
+
+    assert results(out)[1]["text"] == "Connected with [secret]."
+
+
+def test_an_approved_call_is_not_spent_when_its_tool_is_not_given_again(out):
+    @notebound.tool(read_only=False)
+    def wipe() -> None:
+        """Wipes."""
+
+    agent = Agent(output=out, model=ScriptedModel([call("wipe")]), tools=[wipe])
+    agent.approve(agent.run("Go.").request.request_id)
+
+    with pytest.raises(UsageError, match="Give that tool again"):
+        Agent.open(out, model=ScriptedModel([])).run()
+    assert not results(out)

@@ -45,7 +45,9 @@ class Loop:
             if stop := self._stuck() or self.budget.refusal(context):
                 yield stop
                 return
-            yield self._reminder(context) or await self.window.make_room(context) or await self._ask(context)
+            # A reminder or a fold changes the context, so the next round builds it again.
+            change = self._reminder(context) or await self.window.make_room(context)
+            yield change or await self._ask(context)
 
     async def _ask(self, context: Context) -> Event:
         try:

@@ -17,9 +17,10 @@ from notebound.models.protocol import Model
 from notebound.options import ADJUSTABLE, Options
 from notebound.parts import Parts
 from notebound.session import store
-from notebound.session.events import Decision, Record, UserMessage
+from notebound.session.attachments import Paths, existing_files
+from notebound.session.events import Decision, Record
 from notebound.session.folder import JOURNAL, OWN_FILES, ListenerFailed, Session
-from notebound.session.turns import attachments, begin_turn, naming
+from notebound.session.turns import begin_turn
 from notebound.session.values import Answer, Remember
 from notebound.settings import Secrets
 from notebound.sources import open_library
@@ -32,8 +33,6 @@ from notebound.tools.requests import Ask, decline, record_decision
 from notebound.tools.run_context import Resources
 from notebound.tools.switched import switched_on
 from notebound.tools.tool import Tool, Toolset
-
-Paths = Iterable[str | Path]
 
 
 def research(
@@ -99,6 +98,7 @@ class Agent:
         self._listeners: list[Callable[[Record], None]] = []
         self._open: Session | None = None
         self._running = False
+        self._secrets = self.parts.secrets or Secrets()
         self._check_folders()
 
         menu = CORE if self.parts.menu is None else self.parts.menu
@@ -135,7 +135,7 @@ class Agent:
             raise UsageError("This agent is running already. Steer it with send(), or make another.")
         if question is not None and not question.strip():
             raise UsageError("The question is empty. Say what you want to know.")
-        attached = attachments(files)
+        attached = existing_files(files)
         folder = self._choose_folder(question, fresh)
         if self._model_effort != self.options.effort and self._model_named:
             self.model, self._model_effort = load_model(self.options), self.options.effort
@@ -201,8 +201,7 @@ class Agent:
 
     def send(self, text: str, *, files: Paths = ()) -> None:
         """Steer the turn under way. The model sees the message at its next step."""
-        attached = attachments(files)
-        self.controls.messages.append(UserMessage(naming(text, attached), attached))
+        self.controls.messages.append((text, existing_files(files)))
 
     def pause(self) -> None:
         self.controls.paused = True
@@ -250,7 +249,7 @@ class Agent:
     def _session_in(self, folder: Path, *, fresh: bool = False) -> Session:
         documents = [self.options.folder] if self.options.folder else []
         gate = self.parts.gate or Gate(documents, [folder])
-        session = Session(folder, gate, self.parts.secrets or Secrets(), fresh=fresh)
+        session = Session(folder, gate, self._secrets, fresh=fresh)
         session.listeners = self._listeners
         return session
 
@@ -260,7 +259,9 @@ class Agent:
     def _check_folders(self) -> None:
         documents = Path(self.options.folder) if self.options.folder else None
         if documents and not documents.exists():
-            raise UsageError(f"There is no folder or file {documents}. Check the path given as --folder.")
+            raise UsageError(
+                f"There is no folder or file {documents}. Check the path, or put it back if it moved."
+            )
         output = self._output
         if output and output.is_file():
             raise UsageError(f"{output} is a file. --output names a folder for the session.")

@@ -5,14 +5,13 @@ import contextlib
 from collections import deque
 from dataclasses import dataclass, field
 
-from notebound.session.events import UserMessage
-
 
 @dataclass
 class Controls:
     """Messages, a pause and a fold take effect before the next step. A stop takes effect at once."""
 
-    messages: deque[UserMessage] = field(default_factory=deque)
+    messages: deque[tuple[str, tuple[str, ...]]] = field(default_factory=deque)
+    """Each a text, with the paths of the files that it attaches."""
     paused: bool = False
     fold_requested: bool = False
     stop_requested: bool = False

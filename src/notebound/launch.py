@@ -2,7 +2,7 @@
 
 import asyncio
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,15 +13,17 @@ from notebound.agent import Loop
 from notebound.answer.review import Reviewer
 from notebound.budget import Budget
 from notebound.context.encodings import ESTIMATE, choose_counter
+from notebound.context.frame import LimitTooSmall
 from notebound.context.window import Window
 from notebound.errors import NoteboundError, StorageError, UsageError
 from notebound.library import Library
 from notebound.models.code import CodeModel
-from notebound.models.protocol import Traits
+from notebound.models.protocol import ModelError, Traits
 from notebound.models.summariser import Summariser
 from notebound.notes import Notebook
 from notebound.prompts import prompt
 from notebound.session import events as e
+from notebound.session.attachments import with_files
 from notebound.session.folder import Session
 from notebound.session.store import session_name
 from notebound.session.values import Answer, SkippedFile
@@ -61,7 +63,7 @@ class Launch:
         finally:
             messages = self._agent.controls.messages
             while messages and not self._state.turn.finish:  # They are for whichever launch comes next.
-                self._session.record(messages.popleft())
+                self._record_message()
         if self._state.turn.finish:
             self._session.record(e.AgentMessage(result.text))
         result = self._session.without_secrets(result)
@@ -97,16 +99,19 @@ class Launch:
         except (StorageError, UsageError):
             raise
         except NoteboundError as error:
-            self._session.record(e.Stopped("error", str(error)))
-            return self._reviewer.partial("error", str(error), resume)
+            last = e.Stopped("model" if isinstance(error, ModelError) else "error", str(error))
+            self._session.record(last)
+            resume += " --token-limit N" if isinstance(error, LimitTooSmall) else ""
         if self._state.turn.finish:
             return self._reviewer.final(self._state.turn.finish)
         assert isinstance(last, e.StepLimit | e.Stopped)
-        return self._reviewer.partial("stopped", last.reason, resume)
+        failed = isinstance(last, e.Stopped) and last.cause in ("model", "error")
+        return self._reviewer.partial("error" if failed else "stopped", last.reason, resume)
 
     async def _assemble(self, stack: AsyncExitStack) -> Loop:
         agent, session = self._agent, self._session
         await self._index()
+        self._notebook.write_unconfirmed()
         self._mark_stale()
         model = CodeModel(agent.model) if self._state.options.code else agent.model
         stack.push_async_callback(model.close)
@@ -131,8 +136,9 @@ class Launch:
         dispatcher = Dispatcher(resources, agent.ask)
         toolbox = Toolbox(agent.tools, session, agent.ask)
 
-        async def configure() -> None:
+        async def configure(needed: Sequence[str] = ()) -> None:
             if menu := await toolbox.changed_menu(stack):
+                menu.require(needed)
                 dispatcher.menu = menu
                 self._configure(traits, counter if traits.prompted else ESTIMATE, list(menu))
 
@@ -142,7 +148,7 @@ class Launch:
             await configure()
             self._notebook.take_edits()
 
-        await configure()
+        await configure(needed=self._state.tools_awaited)
         run_calls, review = dispatcher.run_open_calls, self._reviewer.review
         return Loop(self._state, model, self._window, budget, run_calls, catch_up, review)
 
@@ -178,16 +184,23 @@ class Launch:
         if controls.fold_requested:
             controls.fold_requested, self._window.fold_requested = False, True
         while controls.messages:
-            self._session.record(controls.messages.popleft())
+            self._record_message()
             if self._attached < len(self._state.attached):
                 await self._index()
 
+    def _record_message(self) -> None:
+        state = self._state
+        text, paths = self._agent.controls.messages.popleft()
+        self._session.record(e.UserMessage(*with_files(text, paths, state.options.folder, state.attached)))
+        if state.configured and not state.configured.prompted:
+            self._notify(f"The model {state.options.model} cannot read messages. Ask again after its answer.")
+
     async def _index(self) -> None:
         """Brings the index up to date, and journals the files that are left out, if they are new."""
-        new, self._attached = self._state.attached[self._attached :], len(self._state.attached)
-        for path in new:
+        new, self._attached = list(self._state.attached.items())[self._attached :], len(self._state.attached)
+        for name, path in new:
             if Path(path).is_file():
-                self._sources.attach(path)
+                self._sources.attach(name, path)
             else:
                 self._notify(f"The attached file {path} is gone.")
         if not self._state.has_documents:

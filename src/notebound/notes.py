@@ -85,6 +85,13 @@ class Notebook:
                 self._agreed = None if self._agreed is None else f"{self._agreed}{note.line}\n"
         return note
 
+    def write_unconfirmed(self) -> None:
+        """Only a line that is missing after its call's result was deleted on purpose."""
+        shelf = self._session.state.notes
+        for note_id in sorted(shelf.unconfirmed & shelf.current.keys()):
+            if shelf.same_as(shelf.current[note_id]):
+                self.add(shelf.current[note_id])
+
     def take_edits(self) -> None:
         """Journal whatever was changed in the file from outside."""
         with self._session.storing():

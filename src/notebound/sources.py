@@ -42,10 +42,8 @@ class Sources:
         self._root = root.parent if root and root.is_file() else root
         self._attached: set[str] = set()
 
-    def attach(self, path: str) -> str:
-        source = self._library.attach(Path(path))
-        self._attached.add(source)
-        return source
+    def attach(self, name: str, path: str) -> None:
+        self._attached.add(self._library.attach(Path(path), name))
 
     def open(self, name: str) -> tuple[str, Document]:
         """A document or fetched page, with its proper name. Raises `Denied` or `Unreadable`."""

@@ -132,3 +132,12 @@ def test_a_notes_own_claim_is_checked_when_it_is_written_out(docs, out):
     answer = research("How much?", docs, out, ScriptedModel([note, *["[all notes]"] * 3]))
 
     assert {item.text for item in answer.unverified} == {"7500", "www.made.up", "(fake.pdf)"}
+
+
+def test_fenced_code_is_left_as_it_was_written(docs, out):
+    code = "```python\nprint(items[1:3], [2], (n4))\n```"
+
+    answer, _ = answered(docs, out, f"## 1 Summary\nIt is strong [n1].\n{code}\nThat is all.")
+
+    assert f"\n{code}\n" in answer.text
+    assert not answer.unverified

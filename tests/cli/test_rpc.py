@@ -129,7 +129,7 @@ def test_a_childs_approval_reaches_the_client_with_its_name(serve, office):
 
 def test_a_turn_that_cannot_begin_is_an_error_and_the_conversation_goes_on(docs, tmp_path):
     (blocked := tmp_path / "file").touch()
-    with Rpc("--folder", docs, "--output", blocked) as rpc:
+    with Rpc("--folder", docs, "--output", blocked / "out") as rpc:
         rpc.send("prompt", text=CRANE)
         assert rpc.until("error")["line"] is None
         blocked.unlink()

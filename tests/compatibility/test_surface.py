@@ -1,6 +1,8 @@
 """What programs may rely on. Lines may be added to surface.txt, and never changed or removed.
 
-To list what is new, run this file: python tests/compatibility/test_surface.py >> tests/compatibility/surface.txt
+To pin what is new:
+
+    python tests/compatibility/test_surface.py >> tests/compatibility/surface.txt
 """
 
 import argparse

@@ -9,7 +9,7 @@ import textwrap
 import pytest
 from support.sessions import FACTS, events, journal, note_lines, write_folder
 
-from notebound import ScriptedModel, UsageError, call, research
+from notebound import Agent, ScriptedModel, UsageError, call, research
 
 SURVEY = "What do the documents say?"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
@@ -282,3 +282,14 @@ def test_a_folder_of_documents_cannot_become_a_session(docs):
 
     with pytest.raises(UsageError, match="among the documents"):
         survey(docs, docs / "2024")
+
+
+def test_a_note_whose_line_was_never_written_survives_a_follow_up(docs, out):
+    with start(HOLD_AT_THIRD_NOTE, docs, out) as process:
+        process.stdout.readline()
+        process.kill()
+
+    Agent.open(out, max_steps=1).run("Something else?")
+
+    assert len(note_lines(out)) == 3
+    assert not events(out, "notes_edited")

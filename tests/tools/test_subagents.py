@@ -3,6 +3,7 @@ import asyncio
 from support.sessions import FACTS, events
 
 from notebound import Agent, Model, ModelReply, call
+from notebound.models.protocol import ModelError
 from notebound.tools.functions import function_tool
 
 
@@ -96,3 +97,18 @@ def test_a_childs_approval_reaches_the_user_by_name_and_its_tool_result_can_be_c
 
     assert ran == [True]
     assert (answer.citations[0].source, answer.citations[0].quote) == ("c1-1/weigh#c1", "load is heavy")
+
+
+def test_children_resume_after_the_server_has_failed(docs, out):
+    outage = [True]
+
+    async def failing():
+        if outage:
+            raise ModelError("The server is down.")
+        return "Strong [n1]."
+
+    agent = Agent(docs, output=out, model=Team(scripts(Crane=[note(1), failing])), agents=True)
+    assert agent.run("Both?").status == "error"
+    outage.clear()
+
+    assert len(agent.run().citations) == 2

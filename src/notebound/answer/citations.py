@@ -16,6 +16,7 @@ CITE = re.compile(r"\[\s*(n\d{1,9}(?:[\s,;–-]+n\d{1,9})*)\s*\]")
 _LOOSE_CITE = re.compile(
     r"(`?)(?:\[|【|(?<!\w)\()\s*(n\d{1,9}\b[^()\[\]【】\n]{0,60})[\]】)]\1", re.IGNORECASE
 )
+_FENCED = re.compile(r"(^[ \t]*```.*?^[ \t]*```[ \t]*$)", re.MULTILINE | re.DOTALL)
 _ALONE = re.compile(rf"(\s*(?:(?:[-*]|\d+[.)])\s+)?)(?:{CITE.pattern}\s*)+")
 _REFERENCE = re.compile(rf"{CITE.pattern}|`(?!https?:|www\.)[^`\n]*`|{POINTER}")
 
@@ -37,11 +38,13 @@ class Resolved:
         if ALL_NOTES in draft:
             listed = "\n".join(f"- [{note_id}]" for note_id in evidence.all_ids())
             draft = re.sub(rf"\n?[ \t]*(?:[-*] )?{re.escape(ALL_NOTES)}", lambda _: f"\n{listed}\n", draft)
-        self._outcomes = {note_id: evidence.citation(note_id) for note_id in dict.fromkeys(cited_ids(draft))}
+        prose = _FENCED.sub("", draft.strip())
+        self._outcomes = {note_id: evidence.citation(note_id) for note_id in dict.fromkeys(cited_ids(prose))}
         self.citations = [found for found in self._outcomes.values() if isinstance(found, Citation)]
         self._claims_checked = sourced and found and bool(self.citations)
         self._vouched = _words(self.citations) + told
-        self.body = "\n".join(map(self._line, draft.strip().split("\n")))
+        blocks = enumerate(_FENCED.split(draft.strip()))  # Every second one is code, which is not checked.
+        self.body = "".join(b if at % 2 else "\n".join(map(self._line, b.split("\n"))) for at, b in blocks)
 
     @property
     def text(self) -> str:
@@ -124,7 +127,7 @@ def tidied(draft: str) -> str:
         rest = re.sub(r"(?i)\b(?:n\d+|and|p|pp|pages?|lines?)\b|[\d\s.,;:&–-]", "", match[2])
         return match[0] if rest or not ids else f"[{', '.join(ids)}]"
 
-    return _LOOSE_CITE.sub(tidy, draft)
+    return "".join(b if at % 2 else _LOOSE_CITE.sub(tidy, b) for at, b in enumerate(_FENCED.split(draft)))
 
 
 def cited_ids(text: str) -> list[str]:

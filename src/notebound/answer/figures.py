@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 _FIGURE = re.compile(r"(?<![\d.,])\d+(?:[.,]\d+)*")
-_NUMBERING = re.compile(r"^[\s#>*-]*\d+[.)]\s")
+_NUMBERING = re.compile(r"^[\s>*-]*\d+[.)]\s|^#+\s*[\d.]+\s")
 _WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 
 

@@ -78,6 +78,9 @@ class Reviewer:
     def _result(self, status: Status, resolved: Resolved, *sections: str) -> TurnResult:
         skipped, pending = self._state.skipped, self._state.progress.pending
         footer = [CHECKED] if resolved.citations else []
+        notes = self._state.notes
+        if deleted := {note.id for note in notes.removed if note.source} - notes.current.keys():
+            footer.append(f"Notes that were deleted from notes.md, and not used: {len(deleted)}.")
         if count := len(skipped.files):
             footer.append(f"{_files(count)} left out and not searched. `notebound index` names the reasons.")
         if count := len(skipped.partly_read):
@@ -88,6 +91,7 @@ class Reviewer:
             citations=resolved.citations,
             unverified=resolved.unverified,
             skipped=skipped.files,
+            question=self._state.turn.task,
             usage=self._state.turn.usage,
             session=self._session,
             request=pending[0] if pending and status == "waiting" else None,

@@ -54,9 +54,9 @@ class Verifier:
         self._library = open_library(options, transcript.folder)
         gate = Gate([options.folder] if options.folder else [])
         self._sources = Sources(self._library, gate, transcript.folder, options.folder)
-        for path in transcript.state.attached:
+        for name, path in transcript.state.attached.items():
             if Path(path).is_file():
-                self._sources.attach(path)
+                self._sources.attach(name, path)
 
     def check(self, outcome: Outcome) -> list[Verdict]:
         digests = {note.id: note.digest for note in outcome.notes.values()}

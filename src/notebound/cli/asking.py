@@ -18,6 +18,7 @@ NO = ("", "n", "no")
 
 async def ask_on_terminal(view: View, request: Request) -> Decision | None:
     with view.held():
+        _forget_typed_ahead()
         view.say(request_text(request), "yellow")
         if request.kind == "approval":
             view.say(f'"session" or "always" allows {request.scope} for longer. Or say why not.', "dim")
@@ -56,6 +57,19 @@ def read_line() -> str | None:
             return None
         typed += byte
     return typed.decode(sys.stdin.encoding, "replace").rstrip("\r\n")
+
+
+def _forget_typed_ahead() -> None:
+    """A "y" typed before the request was shown must not approve it."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+    else:
+        import termios
+
+        termios.tcflush(0, termios.TCIFLUSH)
 
 
 async def _read(prompt: str, *, hidden: bool = False) -> str | None:

@@ -8,9 +8,9 @@ from typing import Protocol
 
 from notebound.api import Agent
 from notebound.errors import NoteboundError, UsageError
+from notebound.session.attachments import existing_files
 from notebound.session.events import Decision, Record, TurnResult
 from notebound.session.store import read_state
-from notebound.session.turns import attachments
 from notebound.session.values import Request
 from notebound.tools.requests import decline
 
@@ -172,4 +172,4 @@ class Conversation:
 def _said(text: str, files: Sequence[str]) -> Said:
     if not text.strip():
         raise UsageError("The text is empty. Say what you want to know.")
-    return Said(text, attachments(files))
+    return Said(text, existing_files(files))

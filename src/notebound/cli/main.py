@@ -2,6 +2,7 @@
 
 import argparse
 import pkgutil
+import shlex
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
@@ -40,6 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         words.insert(0, "chat")
 
     def command() -> int:
+        if " " in words[0]:
+            raise UsageError(f"To ask a question: notebound run {shlex.quote(words[0])} --folder DIR")
         arguments = build_parser(words[0]).parse_args(words)
         status: int = arguments.command(arguments)
         return status

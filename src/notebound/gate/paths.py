@@ -32,7 +32,9 @@ class Gate:
     def check_write(self, path: str | Path) -> Path:
         resolved = _resolve(path)
         depth = _depth(resolved, self.writable)
-        if not depth or depth < _depth(resolved, self.readable):
+        if depth < _depth(resolved, self.readable):
+            raise Denied(f"Writing {path} is not allowed: the documents are only read.")
+        if not depth:
             allowed = ", ".join(map(str, self.writable)) or "nothing"
             raise Denied(f"Writing {path} is not allowed. What may be written: {allowed}.")
         return resolved
@@ -55,7 +57,9 @@ class Gate:
             draft.unlink(missing_ok=True)
 
     def append(self, path: str | Path, content: bytes) -> None:
-        with self.check_write(path).open("ab", buffering=0) as file:
+        target = self.check_write(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with target.open("ab", buffering=0) as file:
             append_whole(file.fileno(), content)
 
 

@@ -56,10 +56,10 @@ class Library:
         self._listing = Listing()
         self._recent = Recent(self._texts)
 
-    def attach(self, path: Path) -> str:
+    def attach(self, path: Path, name: str = "") -> str:
         """Adds a file from elsewhere and returns its source. It is searchable after the next refresh."""
         with self._refreshing:
-            return self._sources.attach(path)
+            return self._sources.attach(path, name)
 
     def refresh(
         self, progress: Progress | None = None, executor: "Executor | None" = None, *, retry: bool = False

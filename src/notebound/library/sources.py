@@ -23,7 +23,7 @@ class Sources:
         elif folder is not None:
             self.attach(folder)
 
-    def attach(self, path: Path) -> str:
+    def attach(self, path: Path, wanted: str = "") -> str:
         target = _existing(path, "file")
         if target.is_dir():
             raise UsageError(f"{path} is a folder. Name a file, or give it as --folder.")
@@ -33,7 +33,7 @@ class Sources:
                 return source
         name = Path(source_name(Path(path).name))
         names = (f"{name.stem} ({number}){name.suffix}" if number > 1 else str(name) for number in count(1))
-        source = next(
+        source = wanted or next(
             name
             for name in names
             if self._attached.get(name, target) == target and not self._is_in_folder(name)

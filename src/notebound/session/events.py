@@ -9,6 +9,8 @@ from notebound.options import Options
 from notebound.session.values import Answer, Call, Draft, Note, Remember, Request, SkippedFile, Usage
 
 FORMAT = 1
+Attached = dict[str, str]
+"""The paths of attached files, by the names that they are cited under."""
 
 
 class Start(Struct, frozen=True):
@@ -17,14 +19,14 @@ class Start(Struct, frozen=True):
     format: int
     question: str
     options: Options
-    files: tuple[str, ...] = ()
+    files: Attached = {}
 
 
 class TurnStart(Struct, frozen=True):
     """A follow-up question."""
 
     question: str
-    files: tuple[str, ...] = ()
+    files: Attached = {}
 
 
 class Resumed(Struct, frozen=True):
@@ -54,7 +56,7 @@ class UserMessage(Struct, frozen=True):
     """Steering: said by the user while a turn is under way."""
 
     text: str
-    files: tuple[str, ...] = ()
+    files: Attached = {}
 
 
 class Reminder(Struct, frozen=True):
@@ -151,6 +153,12 @@ class Decision(Struct, frozen=True):
     request_id: str = ""
 
 
+class SecretUsed(Struct, frozen=True):
+    """Only its name, so that later launches mask its value too."""
+
+    name: str
+
+
 class NoteAdded(Struct, frozen=True):
     note: Note
 
@@ -197,7 +205,7 @@ class StepLimit(Struct, frozen=True):
 class Stopped(Struct, frozen=True):
     """A launch ended early for another reason than its step limit."""
 
-    cause: Literal["tokens", "time", "cost", "repeating", "user", "error"]
+    cause: Literal["tokens", "time", "cost", "repeating", "user", "model", "error"]
     reason: str
 
 
@@ -232,6 +240,7 @@ Event = (
     | Result
     | Asked
     | Decision
+    | SecretUsed
     | NoteAdded
     | NotesEdited
     | NotesStale

@@ -148,6 +148,8 @@ class Session:
     def _load(self) -> None:
         reader = JournalReader(self.gate.check_write(self.folder / JOURNAL))
         self.state = replay(reader)
+        for name in self.state.secrets_used:
+            self.secrets.get(name)  # Getting a secret masks it.
         self._writer = JournalWriter(reader)
 
     def _close_journal(self) -> None:

@@ -13,6 +13,8 @@ class Shelf:
         """Kept so that a line which the user deletes and then restores is known again."""
         self.noted_sources: set[str] = set()
         """A note that the user deleted still counts, so that a survey does not bring it back."""
+        self.unconfirmed: set[str] = set()
+        """Journalled, with no `tool_ok` since: a kill may have come before the line was written."""
         self.highest = 0
         self._ids: dict[tuple[str, str, str], str] = {}
 

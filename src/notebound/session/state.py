@@ -75,12 +75,13 @@ class State:
     options: Options = field(default_factory=Options)
     configured: e.Configured | None = None
     lowered_limit: int | None = None
-    attached: list[str] = field(default_factory=list)
+    attached: e.Attached = field(default_factory=dict)
     skipped: e.Skipped = field(default_factory=lambda: e.Skipped([]))
 
     turn: Turn = field(default_factory=Turn)
     earlier_turns: list[tuple[str, str]] = field(default_factory=list)
     progress: Progress = field(default_factory=Progress)
+    secrets_used: set[str] = field(default_factory=set)
     approved_scopes: set[str] = field(default_factory=set)
 
     notes: Shelf = field(default_factory=Shelf)
@@ -103,6 +104,13 @@ class State:
     def researching(self) -> bool:
         """Whether there are sources, so that an answer must cite them."""
         return self.has_documents or self.options.web or self.options.browser
+
+    @property
+    def tools_awaited(self) -> list[str]:
+        """The tools of the calls that were rightly made and have yet to start."""
+        offered = {spec.name for spec in self.configured.tools} if self.configured else set()
+        waiting = [call for call in self.turn.open_calls if call.id not in self.progress.started]
+        return [call.name for call in waiting if call.name in offered]
 
     def apply(self, event: e.Event) -> None:  # noqa: C901 - one flat case for each event
         turn = self.turn
@@ -142,7 +150,7 @@ class State:
             case e.UserMessage():
                 turn.recent.append(event)
                 turn.draft = None
-                self.attached += event.files
+                self.attached |= event.files
             case e.Reminder():
                 turn.recent.append(event)
                 turn.reminded[event.kind] += 1
@@ -162,13 +170,15 @@ class State:
             case e.NotesStale():
                 self.notes.mark_stale(event.ids)
                 self._rebuild_prefix()
+            case e.SecretUsed():
+                self.secrets_used.add(event.name)
             case e.Skipped():
                 self.skipped = event
             case e.Spent():
                 turn.usage += event.usage
             case e.Stopped(cause="repeating"):
                 turn.repeats = Repeats()
-            case e.Stopped(cause="error"):
+            case e.Stopped(cause="model" | "error"):
                 self.lowered_limit = None  # The user may mend the server before resuming.
             case e.Finish():
                 turn.finish = event
@@ -178,7 +188,7 @@ class State:
     def _begin_turn(self, event: e.Start | e.TurnStart) -> None:
         self.turn = Turn(event.question)
         self.progress = Progress()
-        self.attached += event.files
+        self.attached |= event.files
         self._rebuild_prefix()
 
     def _take_reply(self, reply: e.ModelReply) -> None:
@@ -195,6 +205,7 @@ class State:
         if step is None:
             raise KeyError(result.id)
         if isinstance(result, e.ToolOk):
+            self.notes.unconfirmed.clear()
             turn.draft = result.draft or turn.draft
             turn.leads.update(dict.fromkeys(result.leads))
             for source in result.read:
@@ -214,6 +225,7 @@ class State:
 
     def _take_note(self, note: Note) -> None:
         self.notes.add(note)
+        self.notes.unconfirmed.add(note.id)
         unnoted = self.turn.unnoted
         self.turn.unnoted = {key: shown for key, shown in unnoted.items() if note.source not in shown}
 

@@ -1,13 +1,11 @@
 """What a question means for the session in a folder: a start, a resumption or a follow-up."""
 
-from collections.abc import Iterable
-from pathlib import Path
-
 from msgspec.structs import asdict
 
 from notebound.errors import UsageError
 from notebound.options import Options
 from notebound.session import events as e
+from notebound.session.attachments import with_files
 from notebound.session.folder import Session
 from notebound.session.store import resumes
 from notebound.session.values import Answer
@@ -18,34 +16,26 @@ def begin_turn(
 ) -> Answer | None:
     """Journal how this launch begins. Returns the answer instead when there is nothing left to do."""
     state = session.state
-    task = session.without_secrets(naming(question, files)) if question else None
-    if task is None and state.turn.result and state.turn.done:
-        return Answer(**asdict(state.turn.result))
-    if task is None and not state.turn.task:
-        raise UsageError(f"The session in {session.folder} never began. Give a question.")
-    if task is None or resumes(state, task, options.folder):
+    if question is None:
+        if state.turn.result and state.turn.done:
+            return Answer(**asdict(state.turn.result))
+        if not state.turn.task:
+            raise UsageError(f"The session in {session.folder} never began. Give a question.")
+        session.record(e.Resumed(options))
+        return None
+    task, named = with_files(question, files, options.folder, state.attached)
+    if resumes(state, session.without_secrets(task), options.folder):
         session.record(e.Resumed(options))
     elif follow_up and state.turn.task:
         _abandon_calls(session)
         if options != state.options:
             session.record(e.Resumed(options))
-        session.record(e.TurnStart(task, files))
+        session.record(e.TurnStart(task, named))
     else:
         session.set_aside()
-        session.record(e.Start(e.FORMAT, task, options, files))
+        task, named = with_files(question, files, options.folder, {})
+        session.record(e.Start(e.FORMAT, task, options, named))
     return None
-
-
-def attachments(files: Iterable[str | Path]) -> tuple[str, ...]:
-    paths = [Path(file).expanduser().resolve() for file in ([files] if isinstance(files, str) else files)]
-    for path in paths:
-        if not path.is_file():
-            raise UsageError(f"Cannot attach {path}: there is no such file.")
-    return tuple(map(str, paths))
-
-
-def naming(text: str, files: tuple[str, ...]) -> str:
-    return f"{text}\n\nAttached: {', '.join(Path(file).name for file in files)}" if files else text
 
 
 def _abandon_calls(session: Session) -> None:

@@ -118,6 +118,7 @@ class Answer(Struct, frozen=True):
     citations: list[Citation] = []
     unverified: list[Unverified] = []
     skipped: list[SkippedFile] = []
+    question: str = ""
     usage: Usage = Usage()
     """Of the whole turn, over all its launches."""
     session: str | None = None

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from notebound.answer.citations import CITE
+from notebound.answer.review import CHECKED
 from notebound.session.folder import CHILDREN
 from notebound.session.values import Answer
 from notebound.tools.children import run_child
@@ -26,7 +28,8 @@ def agent_tool(agent: "Agent") -> Tool:
             raise Waiting
         if answer.status in ("stopped", "error"):
             raise ToolFailure(f"{agent.name} did not finish. {answer.text}")
-        return answer.text if answer.status == "answered" else f"It found no answer. {answer.text}"
+        text = CITE.sub("", answer.text.replace(CHECKED, "")).strip()  # Its ids are not the caller's.
+        return text if answer.status == "answered" else f"It found no answer. {text}"
 
     return function_tool(
         consult,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from notebound.session import events as e
+from notebound.session.attachments import MENTION
 from notebound.session.store import read_state
 from notebound.session.values import Answer, Request, Usage
 from notebound.tools.requests import Waiting
@@ -20,13 +21,13 @@ async def run_child(
     child: "Agent", folder: Path, question: str, run_context: RunContext, files: Iterable[str] = ()
 ) -> Answer:
     """Start or resume it. Its usage, its steps and its requests reach the caller's user under its name."""
-    caller = run_context.resources
+    caller, requests = run_context.resources, run_context.dispatcher.requests
 
     async def ask(request: Request) -> e.Decision | None:
         """The request goes into the caller's journal, so it can be decided after a restart too."""
         key = f"{run_context.call.id}.{child.name}.{request.request_id}"
         try:
-            decision = await run_context.request(replace(request, call_id=key, agent=child.name))
+            decision = await requests.decide(replace(request, call_id=key, agent=child.name))
         except Waiting:
             return None
         names = request.prompts if request.kind == "secret" else ()
@@ -46,7 +47,7 @@ async def run_child(
     child.parent = caller
     child.controls.parent = caller.agent.controls
     child.subscribe(relay)
-    if read_state(folder).turn.task.partition("\n\nAttached: ")[0] == question:
+    if read_state(folder).turn.task.partition(MENTION)[0] == question:
         child.session = folder
         return await child.arun()
     return await child.arun(question, files=files)

@@ -2,10 +2,12 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from notebound.context.view import as_json
 from notebound.session.events import Blocked, ToolOk, ToolSpec
+from notebound.session.values import Call
 from notebound.tools.run_context import RunContext
 from notebound.tools.signatures import bind, by_function_name, stub
 from notebound.tools.tool import Arguments, ToolFailure
@@ -101,6 +103,7 @@ class Functions:
 
     def __init__(self, run_context: RunContext) -> None:
         self._run_context = run_context
+        self._numbers = count(1)
         self._characters = 0
         self.specs = _functions(tool.spec for tool in run_context.dispatcher.menu if tool.offered)
         self.answered = False
@@ -124,7 +127,8 @@ class Functions:
 
     def _caller(self, tool: str) -> Caller:
         async def call(arguments: Arguments) -> ToolOk:
-            result = await self._run_context.call_tool(tool, arguments)
+            inner = Call(tool, arguments, f"{self._run_context.call.id}.{next(self._numbers)}")
+            result = await self._run_context.dispatcher.run_inner(inner)
             self._characters += len(result.text) + len(as_json(arguments))
             if self._characters > MOST_CHARACTERS:
                 raise ToolFailure(

@@ -13,7 +13,7 @@ from notebound.session.values import Call, Request
 from notebound.tools.menu import Menu
 from notebound.tools.requests import Ask, Requests, Waiting
 from notebound.tools.results import as_output, limited
-from notebound.tools.run_context import Resources, RunContext
+from notebound.tools.run_context import Resources, RunContext, approve
 from notebound.tools.tool import Arguments, PauseForInput, Tool, ToolFailure
 
 UNKNOWN_OUTCOME = (
@@ -52,6 +52,7 @@ class Dispatcher:
                     await self._run(call, share)
 
     async def run_inner(self, call: Call) -> Result:
+        """A call made by another, with an id such as c3.1. After a kill it gives its recorded result."""
         progress = self._session.state.progress
         earlier = progress.inner_calls.get(call.id)
         if earlier and (earlier.name, as_json(earlier.arguments)) != (call.name, as_json(call.arguments)):
@@ -104,7 +105,8 @@ class Dispatcher:
             raise ToolFailure(f"There is no tool called {call.name!r}. The tools are: {names}.")
         arguments = tool.validate(call.arguments)
         if tool.read_only is False or self._always_ask:
-            await run_context.approve(f"{tool.name} {as_json(call.arguments)}", tool.name)
+            scope = f"{tool.name} of {tool.origin}" if tool.origin else tool.name
+            await approve(run_context, f"{tool.name} {as_json(call.arguments)}", scope)
         if tool.permit:
             await tool.permit(arguments, run_context)
 
@@ -138,12 +140,9 @@ class Dispatcher:
 async def _within_time(tool: Tool, arguments: Arguments, run_context: RunContext) -> object:
     try:
         async with asyncio.timeout(tool.timeout) as clock:
-            run_context.clock = clock
             return await tool.run(arguments, run_context)
     except TimeoutError:
         if not clock.expired():
             raise
         unknown = "" if tool.read_only else " It may have done some or all of its work."
         raise ToolFailure(f"{tool.name} did not finish in {tool.timeout:g} seconds.{unknown}") from None
-    finally:
-        run_context.clock = None

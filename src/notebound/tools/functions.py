@@ -53,7 +53,8 @@ def function_tool(function: Callable[..., Any], **traits: Any) -> Tool:
             return await in_thread(lambda: list(islice(value, MOST_CHARACTERS)))
         return await value if inspect.isawaitable(value) else value
 
-    return Tool(name, description, schema, run, signature.validate, **traits)
+    origin = getattr(getattr(inner, "__code__", None), "co_filename", "")
+    return Tool(name, description, schema, run, signature.validate, origin=origin, **traits)
 
 
 def portable_name(name: str) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from notebound.threads import in_thread
 from notebound.tools.functions import function_tool
 from notebound.tools.programs import run_program
-from notebound.tools.run_context import RunContext
+from notebound.tools.run_context import RunContext, approve
 from notebound.tools.shell import Documents
 from notebound.tools.tool import Arguments, ToolFailure
 
@@ -45,7 +45,7 @@ def _is_elsewhere(repository: Path) -> bool:
 async def _permit(_: Arguments, run_context: RunContext) -> None:
     if _is_elsewhere(repository := _repository(run_context)):
         what = f"git_log: read the history that {repository / '.git'} points to, outside that folder"
-        await run_context.approve(what, f"git_log {repository}")
+        await approve(run_context, what, f"git_log {repository}")
 
 
 async def _git_log(run_context: RunContext, path: str = ".", limit: int = 20, offset: int = 0) -> str:

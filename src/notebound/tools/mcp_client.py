@@ -54,6 +54,7 @@ def _tool(connection: Connection, listed: types.Tool) -> Tool:
         validate,
         read_only=_read_only(listed.annotations),
         timeout=connection.entry.timeout_seconds,
+        origin=f"the MCP server {connection.name}",
         aliases=(listed.name,),
     )
 

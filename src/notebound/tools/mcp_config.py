@@ -20,7 +20,7 @@ from notebound.tools.tool import DEFAULT_SECONDS, Tool
 SERVERS = "mcpServers"
 _VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
 _SOUNDS_SECRET = re.compile(
-    r"key|token|secret|passw|credential|authorization|cookie|(\b|_)pat$", re.IGNORECASE
+    r"key|token|secret|pass|credential|authorization|cookie|(\b|_)pat$", re.IGNORECASE
 )
 
 

@@ -11,7 +11,7 @@ class Menu:
         self._tools: dict[str, Tool] = {}
         for tool in tools:
             if tool.name in self._tools:
-                raise UsageError(f"Two tools are called {tool.name}. Rename one, or leave one out.")
+                raise UsageError(f"Two tools are called {tool.name}, yours or built in. Rename yours.")
             self._tools[tool.name] = tool
 
     def __iter__(self) -> Iterator[Tool]:
@@ -19,3 +19,8 @@ class Menu:
 
     def find(self, name: str) -> Tool | None:
         return self._tools.get(name) or next((tool for tool in self if name in tool.aliases), None)
+
+    def require(self, names: Iterable[str]) -> None:
+        for name in names:
+            if self.find(name) is None:
+                raise UsageError(f"The session is in the middle of a call of {name}. Give that tool again.")

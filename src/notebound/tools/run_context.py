@@ -1,6 +1,5 @@
 """What a running tool can reach."""
 
-import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from notebound.gate import Denied
 from notebound.library import Library
 from notebound.models.protocol import Traits
 from notebound.notes import Notebook
-from notebound.session.events import Decision, Result, ToolProgress
+from notebound.session.events import SecretUsed, ToolProgress
 from notebound.session.folder import Session
 from notebound.session.values import Call, Request
 from notebound.settings import Settings
@@ -47,7 +46,10 @@ class Resources:
 
 
 class RunContext:
-    """Given to a tool's parameter named `run_context`, which the model does not see."""
+    """Given to a tool's parameter named `run_context`, which the model does not see.
+
+    Its properties and methods are public. Its plain attributes are for the built-in tools.
+    """
 
     def __init__(self, dispatcher: "Dispatcher", call: Call, allowance: int) -> None:
         self.dispatcher = dispatcher
@@ -56,8 +58,6 @@ class RunContext:
         self.allowance = allowance
         """The tokens that this result may take before it is paged."""
         self.count: Callable[[str], int] = self.resources.window.frame.count
-        self.clock: asyncio.Timeout | None = None
-        self._inner_calls = 0
 
     @property
     def agent(self) -> "Agent":
@@ -81,38 +81,24 @@ class RunContext:
 
     def get_secret(self, name: str) -> str | None:
         """From the environment or the secret store. Its value is masked in results and events."""
-        return self.resources.session.secrets.get(name)
+        session = self.resources.session
+        if name not in session.state.secrets_used:
+            session.record(SecretUsed(name))
+        return session.secrets.get(name)
 
     def log(self, text: object) -> None:
         """Tell the user. The model does not see it."""
         session = self.resources.session
         session.record(ToolProgress(self.call.id, self.call.name, session.without_secrets(str(text))[:2000]))
 
-    async def approve(self, what: str, scope: str = "") -> None:
-        """Return once the user allows `what`, and raise `Denied` otherwise.
 
-        The user may allow all of `scope` for longer. By default that is every call of this tool.
-        """
-        request = Request("", self.call.id, self.call.name, "approval", what, scope=scope or self.call.name)
-        decision = await self.request(request)
-        if not decision.approved:
-            raise Denied(f"Not approved, so it was not run. {decision.reason}".strip())
+async def approve(run_context: RunContext, what: str, scope: str = "") -> None:
+    """For a tool's `permit`: return once the user allows `what`, and raise `Denied` otherwise.
 
-    async def request(self, request: Request) -> Decision:
-        """Put a request to the user, unless this call has done so already. Its time limit waits too."""
-        clock, now = self.clock, asyncio.get_running_loop().time
-        deadline, asked = clock.when() if clock else None, now()
-        if clock and deadline:
-            clock.reschedule(None)
-        decision = await self.dispatcher.requests.decide(request)
-        if clock and deadline:
-            clock.reschedule(deadline + now() - asked)
-        return decision
-
-    async def call_tool(self, name: str, arguments: dict[str, Any]) -> Result:
-        """Call another tool, through the gate and the journal.
-
-        When this call is run again after a kill, the calls that had finished give their recorded results.
-        """
-        self._inner_calls += 1
-        return await self.dispatcher.run_inner(Call(name, arguments, f"{self.call.id}.{self._inner_calls}"))
+    The user may allow all of `scope` for longer. By default that is every call of this tool.
+    """
+    call = run_context.call
+    request = Request("", call.id, call.name, "approval", what, scope=scope or call.name)
+    decision = await run_context.dispatcher.requests.decide(request)
+    if not decision.approved:
+        raise Denied(f"Not approved, so it was not run. {decision.reason}".strip())

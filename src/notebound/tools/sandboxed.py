@@ -12,7 +12,7 @@ from notebound.options import Options
 from notebound.sandbox.git import is_git, pin
 from notebound.sandbox.limits import SandboxError, users_limits
 from notebound.sandbox.runtime import Invocation
-from notebound.tools.run_context import RunContext
+from notebound.tools.run_context import RunContext, approve
 from notebound.tools.tool import Arguments, PauseForInput, Tool, ToolFailure, Toolset
 
 _NETWORK_FAULT = re.compile(
@@ -88,7 +88,7 @@ class _SandboxedTool:
         if await self._sandbox.is_built(self._snapshot):
             return
         if self._package.remote:
-            await run_context.approve(self._proposal(), f"build {self._package.source}")
+            await approve(run_context, self._proposal(), f"build {self._package.source}")
         run_context.log(f"Building {self._name} with {self._sandbox.runtime.name}.")
         try:
             await self._sandbox.build(self._snapshot)

@@ -12,7 +12,7 @@ from notebound.threads import in_thread
 from notebound.tools.functions import function_tool
 from notebound.tools.programs import run_program
 from notebound.tools.results import MOST_CHARACTERS
-from notebound.tools.run_context import Resources, RunContext
+from notebound.tools.run_context import Resources, RunContext, approve
 from notebound.tools.tool import Arguments, Output, ToolFailure
 
 # Under Windows' limit on a command line, and bubblewrap's of 9,000 arguments.
@@ -52,7 +52,7 @@ async def _permit(arguments: Arguments, run_context: RunContext) -> None:
     if command.doubts:
         await in_thread(lambda: _files(command, Documents(run_context.resources)))  # No use asking otherwise.
         scope = f"exec_cmd {shlex.join([command.program, *command.doubts])}"
-        await run_context.approve(f"exec_cmd {shlex.join(arguments['argv'])}", scope)
+        await approve(run_context, f"exec_cmd {shlex.join(arguments['argv'])}", scope)
 
 
 async def _exec_cmd(run_context: RunContext, argv: list[str]) -> Output:

@@ -73,10 +73,10 @@ class _Child:
         self.name = f"{run_context.call.id}-{number}"
         self._folder = self._parent.session.folder / CHILDREN / self.name
         self.interruption: e.StepLimit | e.Stopped | None = None
-        """A cap ends the parent's launch too, and the child resumes with it."""
+        """A cap or a failing server ends the parent's launch too, and the child resumes with it."""
 
     async def run(self) -> Answer:
-        attached = self._parent.session.state.attached
+        attached = self._parent.session.state.attached.values()
         return await run_child(self._agent(), self._folder, self._question, self._context, attached)
 
     def _agent(self) -> "Agent":
@@ -128,5 +128,5 @@ class _Child:
 
     def _watch(self, record: e.Record) -> None:
         match event := record.data:
-            case e.StepLimit() | e.Stopped(cause="tokens" | "cost"):
+            case e.StepLimit() | e.Stopped(cause="tokens" | "cost" | "model"):
                 self.interruption = event

@@ -21,7 +21,7 @@ class ToolFailure(NoteboundError):
 
 
 class Postponed(BaseException):
-    """A cap was reached inside a call. The launch ends, and the call stays open for the next one."""
+    """A call met a cap or a failing server. The launch ends, and the call stays open for the next one."""
 
     def __init__(self, event: StepLimit | Stopped) -> None:
         self.event = event
@@ -68,13 +68,15 @@ class Tool:
     repeatable: bool = False
     """Safe to run again after a crash, although it does not only read."""
     permit: Callable[[Arguments, "RunContext"], Awaitable[None]] | None = None
-    """The tool's own say before it starts. It may raise `Denied`, or await `run_context.approve`."""
+    """The tool's own say before it starts. It may raise `Denied`, or await `approve`."""
     timeout: float | None = DEFAULT_SECONDS
     secrets: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     """Names that are accepted and not offered."""
     quotable: bool = True
     """False where a result may echo the model's own words, which must never pass for evidence."""
+    origin: str = ""
+    """Where it comes from, so that "always" does not allow another tool of the same name."""
     offered: bool = True
     """False keeps its schema out of the request. It can still be called."""
 

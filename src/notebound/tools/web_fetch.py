@@ -9,7 +9,7 @@ from notebound.library import Unreadable
 from notebound.sources import Snapshot, keep_snapshot
 from notebound.threads import in_thread
 from notebound.tools.files import read_file
-from notebound.tools.run_context import RunContext
+from notebound.tools.run_context import RunContext, approve
 from notebound.tools.tool import Arguments, Output, ToolFailure
 from notebound.tools.web_origins import was_supplied
 from notebound.web.browser import Browser, Rendered
@@ -33,7 +33,8 @@ class Fetcher:
             return
         if await in_thread(lambda: was_supplied(str(url), resources)):
             return
-        await run_context.approve(
+        await approve(
+            run_context,
             f"Fetch {url}\nThis URL did not come from you, a search result or a fetched page.",
             scope=f"web_fetch {url.authority}",
         )

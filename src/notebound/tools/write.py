@@ -21,7 +21,7 @@ def write_tool(folders: Sequence[str]) -> Tool:
         resources = run_context.resources
         state = resources.session.state
         documents = [state.options.folder] if state.options.folder else []
-        gate = Gate(read=[*documents, *state.attached], write=folders)
+        gate = Gate(read=[*documents, *state.attached.values()], write=folders)
         target = gate.check_write(Path(folders[0], path))
         _refuse_what_is_not_output(target, gate, resources)
         data = content.encode()
