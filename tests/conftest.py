@@ -16,8 +16,8 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("NOTEBOUND_HOME", str(folder))
     monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(folder / "tiktoken"))
-    keys = [name for name in os.environ if name.endswith("_API_KEY")]
-    for name in (*keys, "OPENAI_BASE_URL", "HF_TOKEN", "HF_ENDPOINT", "HARNESS_MODEL", "NOTEBOUND_MODEL"):
+    keys = [name for name in os.environ if name.endswith(("_API_KEY", "_TOKEN"))]
+    for name in (*keys, "OPENAI_BASE_URL", "OLLAMA_HOST", "HF_ENDPOINT", "HARNESS_MODEL", "NOTEBOUND_MODEL"):
         monkeypatch.delenv(name, raising=False)
     return folder
 
