@@ -49,7 +49,7 @@ class Script:
 
     def __init__(self, documents, *, recalls):
         self.unseen = {document.name for document in documents}
-        self.sought = documents[:: max(len(documents) // 200, 1) ** 2] if recalls else []
+        self.sought = documents[:: 1 if len(documents) <= 200 else 200] if recalls else []
         self.unrecalled = {document.name for document in self.sought}
         self.billed = self.floor = 0
         self.sizes = []
