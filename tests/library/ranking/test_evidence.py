@@ -7,7 +7,7 @@ from notebound.library import Library
 from notebound.library.ranking import find_evidence
 
 TOWN = {
-    "a.md": "# The Salt Road\n\nThe Salt Road is a 1974 film directed by Ilse Marwick. It runs for two hours.\n",
+    "a.md": "# The Salt Road\n\nThe Salt Road is a 1974 film directed by Ilse Marwick. It is long.\n",
     "b.md": "# Ilse Marwick\n\nIlse Marwick (born 1931 in Tromsø) made documentaries. She retired early.\n",
     "c.md": "# Oren Vale\n\nOren Vale (born 1940 in Cork) is a sculptor. He works in slate.\n",
     "d.md": "# Winter Ferry\n\nWinter Ferry is a 1988 film about a strike. Critics liked its music.\n",
@@ -103,7 +103,7 @@ def test_a_file_name_picks_the_company_and_the_year(shelf):
 
 
 def test_copies_count_once_but_a_disagreement_is_shown(shelf):
-    said = "The night ferry to the outer islands leaves from the old stone pier at {} on every weekday in summer."
+    said = "The night ferry to the outer islands leaves from the old stone pier at {} on weekdays in summer."
     library = shelf({"a.txt": said.format(22), "copy.txt": said.format(22), "new.txt": said.format(23)})
     quotes = [e.quote for e in find_evidence(library, "When does the night ferry leave?").evidence]
     assert sorted(quotes) == [said.format(22), said.format(23)]
@@ -112,13 +112,21 @@ def test_copies_count_once_but_a_disagreement_is_shown(shelf):
 @pytest.mark.parametrize(
     ("text", "question", "answer"),
     [
-        ("Der Hafen ist alt und die Stadt ist klein. Die Hafenbrücke wurde 1902 gebaut.", "Wann wurde die Brücke gebaut?", "1902"),
-        ("El puerto es de la ciudad y está en el sur. El faro se construyó en 1871.", "¿Cuándo se construyó el faro?", "1871"),
+        (
+            "Der Hafen ist alt und die Stadt ist klein. Die Hafenbrücke wurde 1902 gebaut.",
+            "Wann wurde die Brücke gebaut?",
+            "1902",
+        ),
+        (
+            "El puerto es de la ciudad y está en el sur. El faro se construyó en 1871.",
+            "¿Cuándo se construyó el faro?",
+            "1871",
+        ),
         ("港口位于城市南部。灯塔建于1871年。渔船每天早上出海。", "灯塔是什么时候建的？", "1871"),
         ("港は町の南にあります。灯台は1871年に建てられました。", "灯台はいつ建てられましたか？", "1871"),
         ("Порт находится на юге города. Маяк построили в 1871 году.", "Когда построили маяк?", "1871"),
     ],
-)  # fmt: skip
+)
 def test_other_languages_are_answered(shelf, text, question, answer):
     assert answer in strong(find_evidence(shelf({"text.txt": text}), question))[0][1]
 

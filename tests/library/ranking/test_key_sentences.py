@@ -10,7 +10,12 @@ from notebound.library.ranking import key_sentence
 SUBJECTS = ["The committee", "Our secretary", "A visitor", "The weather", "Each member", "The newsletter"]
 VERBS = ["mentioned", "ignored", "revisited", "postponed", "welcomed", "questioned", "recorded"]
 OBJECTS = ["routine matters", "the usual rota", "old minutes", "some small talk", "a spare agenda", "tea"]
-WORDS = [a + b + c for a in ("ba", "ke", "mi", "to", "su", "ra") for b in ("ln", "rd", "mp", "st", "ng") for c in ("a", "o", "ix", "um", "ar", "on", "ek", "ut", "ob", "az", "if")]  # fmt: skip
+WORDS = [
+    a + b + c
+    for a in ("ba", "ke", "mi", "to", "su", "ra")
+    for b in ("ln", "rd", "mp", "st", "ng")
+    for c in ("a", "o", "ix", "um", "ar", "on", "ek", "ut", "ob", "az", "if")
+]
 SHARED = [" ".join(WORDS[at : at + 8]).capitalize() + "." for at in range(0, len(WORDS) - 8, 8)]
 
 PADDINGS = {

@@ -41,7 +41,6 @@ def passage_signals(reading: Reading, rivals: Sequence[Reading]) -> Signals:
         "file_has_name": not question.names.isdisjoint(reading.in_name),
         "latest_year": latest_year(reading),
         "opening": reading.passage.start == 0,
-        "fragments": not any(sentence.statement.whole for sentence in sentences),
         "length": math.log(1 + len(reading.terms) / _TYPICAL_TERMS),
         "foreign": reading.passage.language != question.language,
     }

@@ -8,8 +8,8 @@ from msgspec import Struct
 from notebound.library.passages import Passage
 from notebound.library.ranking.answering import sentence_signals
 from notebound.library.ranking.cues import find_cues
-from notebound.library.ranking.reading import Reading
-from notebound.library.ranking.trails import Trail
+from notebound.library.ranking.reading import Reading, find_phrase
+from notebound.library.ranking.trails import Trail, compared
 from notebound.library.ranking.weights import chances, weigh
 
 _TRAILS = 30
@@ -54,16 +54,36 @@ def select_quotes(trails: list[Trail]) -> list[Quote]:
 
 
 def _ranked(trails: list[Trail]) -> Iterator[tuple[Spot, bool]]:
-    chance = _sentence_chances(trails)
+    """Each side of a comparison has trails of its own, which are no rivals of the other side's."""
+    sides = [[trail for trail in trails if trail.first.title == side.title] for side in compared(trails)]
+    chance: dict[Spot, float] = defaultdict(float)
+    for rivals in (trails, *sides):
+        for spot, value in _sentence_chances(rivals).items():
+            chance[spot] = max(chance[spot], value)
     ranked = sorted(chance, key=lambda spot: -chance[spot])
-    best = {spot[0]: spot for spot in reversed(ranked)}
-    chain = [best[reading] for reading in trails[0].readings] if trails[0].second else ranked[:1]
+    if sides:
+        chain = [
+            spot
+            for side in sides
+            for spot in _chain(side[0], ranked, side[0].link_signals.get("gain", 0) > 0)
+        ]
+    else:
+        chain = _chain(trails[0], ranked, True) if trails[0].second else ranked[:1]
     yield from ((spot, True) for spot in chain)
     if len(chain) == 1 and chance[chain[0]] >= _SETTLES:
         return
     worth = _worth(ranked, chance)
     for spot in sorted(worth, key=lambda spot: (chance[spot] < _STRONG, -worth[spot])):
         yield spot, chance[spot] >= _STRONG and not any(_says_the_same(spot, other) for other in chain)
+
+
+def _chain(trail: Trail, ranked: list[Spot], whole: bool) -> list[Spot]:
+    """The best sentence of each passage. The first must show the name that leads to the second."""
+    spots = [spot for spot in ranked if spot[0] is trail.first]
+    if not (whole and trail.second):
+        return spots[:1]
+    links = [spot for spot in spots if find_phrase(trail.via, trail.first.sentences[spot[1]].terms) >= 0]
+    return [(links or spots)[0], next(spot for spot in ranked if spot[0] is trail.second)]
 
 
 def _worth(ranked: list[Spot], chance: dict[Spot, float]) -> dict[Spot, float]:

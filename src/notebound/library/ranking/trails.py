@@ -2,16 +2,19 @@
 
 from msgspec import Struct
 
+from notebound.library.ranking.cues import find_cues
 from notebound.library.ranking.links import Leads
 from notebound.library.ranking.names import Name
-from notebound.library.ranking.reading import Reading
-from notebound.library.ranking.relevance import passage_signals
+from notebound.library.ranking.reading import Reading, find_phrase
+from notebound.library.ranking.relevance import named, passage_signals
 from notebound.library.ranking.retrieval import Retrieval
 from notebound.library.ranking.weights import Signals, chances, weigh
 
 _MOST_FOLLOWED = 5
 _WORTH_FOLLOWING = 0.005
 _PARTNERS = 10
+_CLEARLY_NAMED = 0.5
+_WORDS_BETWEEN_SIDES = 6
 
 
 class Trail(Struct, frozen=True):
@@ -36,10 +39,10 @@ def find_trails(retrieval: Retrieval) -> list[Trail]:
     singles = _best_first([Trail(weigh("passage", signals), reading, signals) for reading, signals in judged])
     # A comparison needs two passages that the question itself leads to.
     partners = [trail.first for trail in singles[:_PARTNERS]]
+    likely = zip(singles[:_MOST_FOLLOWED], chances([trail.score for trail in singles]), strict=False)
+    followed = {trail.first for trail, chance in likely if chance >= _WORTH_FOLLOWING} | {*compared(singles)}
     pairs = []
-    for start, chance in zip(singles[:_MOST_FOLLOWED], chances([t.score for t in singles]), strict=False):
-        if chance < _WORTH_FOLLOWING:
-            break
+    for start in (trail for trail in singles if trail.first in followed):
         leads = Leads(start.first)
         for second in dict.fromkeys([*retrieval.by_leads(leads), *partners]):
             if second.terms != start.first.terms:
@@ -48,6 +51,22 @@ def find_trails(retrieval: Retrieval) -> list[Trail]:
                     Trail(start.score + weigh("link", link), start.first, start.signals, second, link, via)
                 )
     return _best_first([*singles, *pairs])
+
+
+def compared(trails: list[Trail]) -> list[Reading]:
+    """The two sides of "A or B?", where both are titles and one of them leads the trails."""
+    if not trails:
+        return []
+    question, best = trails[0].first.question, trails[0].first
+    if named(best.title, question) < _CLEARLY_NAMED:
+        return []
+    for other in (trail.first for trail in trails if named(trail.first.title, question) >= _CLEARLY_NAMED):
+        left, right = sorted((best, other), key=lambda side: find_phrase(side.title, question.terms))
+        start = find_phrase(left.title, question.terms) + len(left.title)
+        between = question.terms[start : find_phrase(right.title, question.terms)]
+        if len(between) <= _WORDS_BETWEEN_SIDES and find_cues(between, question.language, "joining"):
+            return [left, right]
+    return []
 
 
 def _best_first(trails: list[Trail]) -> list[Trail]:
