@@ -127,21 +127,68 @@ def test_vertical_columns_are_read_from_right_to_left(tmp_path):
     )
 
 
-def test_a_row_with_an_id_and_several_lines_keeps_its_cells_and_headers(tmp_path):
-    rows = {
-        "REQ-1": ["The pump shall stop when the level falls below", "Mark B on the gauge."],
-        "REQ-2": ["The alarm shall sound within two seconds of any", "fault.", "It may be muted."],
-        "REQ-3": ["The log shall be kept for ten years in the office", "of the keeper."],
-    }
-    cells, top = [(50, 740, FILLER), (50, 700, "Id"), (150, 700, "Requirement")], 680
-    for name, lines in rows.items():
-        cells += [(50, top, name), *((150, top - 12 * index, line) for index, line in enumerate(lines))]
-        top -= 50
-    stream = "".join(f"BT /F1 10 Tf {x} {y} Td ({text}) Tj ET " for x, y, text in [*cells, (50, top, FACT)])
-    document = read_document(write_pdf(tmp_path / "a.pdf", [stream.encode()]))
-    for name, lines in rows.items():
-        assert place_of(document, " ".join([name, *lines]) + "\n").headers == "Id Requirement"
+HEADERS = [["Ref"], ["Defect"], ["Owner"], ["Cost"]]
+DEFECTS = [
+    [["7731"], ["The pump leaks at the seal when the", "pressure is high.", "Replace it."], ["Ops"], ["12"]],
+    [["K-9"], ["The roof is sound."], [], ["0"]],
+    [["alpha"], ["The doors do not close by them-", "selves."], ["The night", "shift"], ["860"]],
+]
+ROWS = [
+    "7731 | The pump leaks at the seal when the pressure is high. Replace it. | Ops | 12",
+    "K-9 | The roof is sound. |  | 0",
+    "alpha | The doors do not close by themselves. | The night shift | 860",
+]
+
+
+def table_stream(rows, sink=0, below=""):
+    """`sink` is where a short cell stands in its row: 0 at the top, 1 at the bottom."""
+    placed, top = [(50, 716, FILLER)], 700
+    for row in rows:
+        tallest = max(map(len, row))
+        for x, lines in zip([50, 100, 300, 380], row, strict=False):
+            first = top - 12 * sink * (tallest - len(lines))
+            placed += [(x, first - 12 * index, line) for index, line in enumerate(lines)]
+        top -= 12 * tallest + 4
+    placed.append((50, top, below))
+    return "".join(f"BT /F1 10 Tf {x} {y} Td ({text}) Tj ET " for x, y, text in placed).encode()
+
+
+@pytest.mark.parametrize("sink", [0, 0.5, 1])
+def test_a_row_with_an_id_and_several_lines_keeps_its_cells_and_headers(tmp_path, sink):
+    below = f"{FACT} {FILLER}"
+    document = read_document(write_pdf(tmp_path / "a.pdf", [table_stream([HEADERS, *DEFECTS], sink, below)]))
+    assert document.text == "\n".join([FILLER, "", "Ref | Defect | Owner | Cost", *ROWS, "", below, ""])
+    assert {place_of(document, row).headers for row in ROWS} == {"Ref | Defect | Owner | Cost"}
     assert place_of(document, FACT).headers == ""
+
+
+def test_a_table_that_goes_on_overleaf_keeps_its_headers_until_it_ends(tmp_path):
+    pages = [
+        table_stream([HEADERS, DEFECTS[0], DEFECTS[2]]),
+        table_stream([DEFECTS[1]], below=FILLER * 6),
+        table_stream([[["44"], ["Another matter."]]]),
+    ]
+    document = read_document(write_pdf(tmp_path / "a.pdf", pages))
+    place = place_of(document, ROWS[1])
+    assert (place.page, place.headers) == (2, "Ref | Defect | Owner | Cost")
+    assert place_of(document, "Another matter").headers == ""
+
+
+def test_a_new_table_overleaf_does_not_get_the_headers_of_the_last(tmp_path):
+    pages = [table_stream([top, *DEFECTS]) for top in (HEADERS, [["Job"], ["Work"], ["Firm"], ["Days"]])]
+    tables = read_document(write_pdf(tmp_path / "a.pdf", pages)).tables
+    assert [table.headers for table in tables] == ["Ref | Defect | Owner | Cost", "Job | Work | Firm | Days"]
+
+
+def test_a_numbered_list_is_no_table(tmp_path):
+    items = [[["1."], ["Stop"]], *([[f"{n}."], DEFECTS[0][1]] for n in (2, 3, 4))]
+    assert read_document(write_pdf(tmp_path / "a.pdf", [table_stream(items)])).tables == ()
+
+
+def test_lines_that_start_with_rising_ids_are_rows_even_without_columns(tmp_path):
+    rows = [f"REQ-{number} The pump shall stop when the level falls below\nMark B." for number in (1, 2, 3)]
+    document = read_document(make_pdf(tmp_path / "a.pdf", ["\n".join(["Id Requirement", *rows])]))
+    assert {place_of(document, row.replace("\n", " ")).headers for row in rows} == {"Id Requirement"}
 
 
 @pytest.mark.parametrize("quarters", ["Q1 Q2 Q3", "Q4 Q4 Q4"])

@@ -11,13 +11,14 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from notebound.library.document import Document, Unreadable
+from notebound.library.document import Document, Table, Unreadable
 from notebound.library.readers import formats, ocr, pdf_outline
 from notebound.library.readers.builder import Builder
 from notebound.library.readers.pdf_forms import filled_fields
+from notebound.library.readers.pdf_grids import Block, Grids
 from notebound.library.readers.pdf_layout import mend_hyphens, with_paragraphs
 from notebound.library.readers.pdf_tables import find_tables
-from notebound.library.readers.pdf_text import is_garbled, page_text, without_controls
+from notebound.library.readers.pdf_text import is_garbled, page_blocks, without_controls
 from notebound.library.readers.source import Source
 
 _STAMP_CHARACTERS = 100
@@ -26,7 +27,7 @@ _OCR_PIXELS = 25_000_000
 
 
 class _Page(NamedTuple):
-    text: str = ""
+    blocks: list[Block]
     by_ocr: bool = False
     why_unread: str = ""
 
@@ -36,17 +37,24 @@ def read(source: Source) -> Document:
     with closing(_open(source.data)) as pdf:
         if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
             pdf.init_forms()
-        pages = [_read_page(pdf, index, digest if source.ocr else None) for index in range(len(pdf))]
+        grids = Grids()
+        pages = [_read_page(pdf, index, grids, digest if source.ocr else None) for index in range(len(pdf))]
         bookmarks = pdf_outline.bookmarks(pdf)
         title = pdf_outline.title(pdf)
     builder = Builder()
     unread: defaultdict[str, list[int]] = defaultdict(list)
-    texts = mend_hyphens([page.text for page in pages])
-    for number, (page, text) in enumerate(zip(pages, texts, strict=True), 1):
+    texts = mend_hyphens([block.text for page in pages for block in page.blocks])
+    mended = iter(texts)
+    for number, page in enumerate(pages, 1):
         builder.part(f"page {number} (OCR)" if page.by_ocr else f"page {number}", number)
-        text, tables = find_tables(text if page.by_ocr else with_paragraphs(text))
-        headings = pdf_outline.locate(bookmarks.get(number, []), text)
-        builder.include(Document(text, headings=headings, tables=tables))
+        for block in page.blocks:
+            text = next(mended)
+            if block.headers:
+                builder.include(Document(text, tables=(Table(0, len(text), block.headers),)))
+                continue
+            text, tables = find_tables(text if page.by_ocr else with_paragraphs(text))
+            headings = pdf_outline.locate(bookmarks.get(number, []), text)
+            builder.include(Document(text, headings=headings, tables=tables))
         if page.why_unread:
             unread[page.why_unread].append(number)
     if unread and not any(map(str.strip, texts)):
@@ -56,27 +64,28 @@ def read(source: Source) -> Document:
     return builder.build(title)
 
 
-def _read_page(pdf: pdfium.PdfDocument, index: int, digest: Callable[[], str] | None) -> _Page:
+def _read_page(pdf: pdfium.PdfDocument, index: int, grids: Grids, digest: Callable[[], str] | None) -> _Page:
     """`digest` identifies the file in the OCR cache. Without it there is no OCR."""
     try:
         with closing(pdf[index]) as page:
-            text = page_text(page)
-            garbled = is_garbled(text)
-            text = "" if garbled else without_controls(text)
-            text += "".join(f"\n{field}" for field in dict.fromkeys(filled_fields(page)))
+            blocks = page_blocks(page, grids)
+            garbled = is_garbled("".join(block.text for block in blocks))
+            blocks = [] if garbled else [Block(without_controls(text), headers) for text, headers in blocks]
+            blocks.append(Block("\n".join(dict.fromkeys(filled_fields(page)))))
+            text = "\n".join(block.text for block in blocks).strip()
             if not garbled and not _is_picture(page, text):
-                return _Page(text)
+                return _Page(blocks)
             try:
                 if not digest:
                     raise Unreadable("OCR is switched off")
                 seen = ocr.recognise(f"{digest()}-{index}", lambda: _render(page))
             except Unreadable as reason:
-                return _Page(text, why_unread=f"no text layer; {reason}")
+                return _Page(blocks, why_unread=f"no text layer; {reason}")
     except pdfium.PdfiumError:
-        return _Page(why_unread="damaged")
+        return _Page([], why_unread="damaged")
     if len(seen.split()) > len(text.split()):
-        return _Page(seen, by_ocr=True)
-    return _Page(text, why_unread="" if text.strip() else "no text layer; OCR found no words")
+        return _Page([Block(seen)], by_ocr=True)
+    return _Page(blocks, why_unread="" if text else "no text layer; OCR found no words")
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:

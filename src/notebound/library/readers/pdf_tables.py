@@ -1,4 +1,4 @@
-"""A PDF marks no tables. These two kinds can be told from a page's text alone."""
+"""A PDF marks no tables. These two kinds can be told from text alone, which is all that OCR gives."""
 
 import re
 from collections import Counter

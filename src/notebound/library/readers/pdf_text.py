@@ -7,6 +7,7 @@ from contextlib import closing
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from notebound.library.readers.pdf_grids import Block, Grids
 from notebound.library.readers.pdf_layout import LINE_END_HYPHEN
 
 _OPENING = 400
@@ -16,11 +17,12 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _MEANINGLESS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 
 
-def page_text(page: pdfium.PdfPage) -> str:
-    text = _extract(page)
+def page_blocks(page: pdfium.PdfPage, grids: Grids) -> list[Block]:
+    blocks = _extract(page, grids)
+    text = "".join(block.text for block in blocks)
     if (not text.strip() or _CJK.search(text, 0, _OPENING)) and _lay_columns_flat(page):
-        text = _extract(page)
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\x02", LINE_END_HYPHEN)
+        blocks = _extract(page, grids)
+    return [Block(text.replace("\r\n", "\n").replace("\r", "\n"), headers) for text, headers in blocks]
 
 
 def is_garbled(text: str) -> bool:
@@ -33,13 +35,13 @@ def without_controls(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
-def _extract(page: pdfium.PdfPage) -> str:
+def _extract(page: pdfium.PdfPage, grids: Grids) -> list[Block]:
     with closing(page.get_textpage()) as characters:
-        text: str = characters.get_text_range()
-        if "ل" not in text:
-            return text
-        # Reversing Arabic into reading order also reverses the two letters of the lam-alef glyph.
-        return _ALEF_LAM.sub(lambda p: p[0][::-1] if _one_glyph(characters, p.start()) else p[0], text)
+        text: str = characters.get_text_range().replace("\x02", LINE_END_HYPHEN)
+        if "ل" in text:
+            # Reversing Arabic into reading order also reverses the two letters of the lam-alef glyph.
+            text = _ALEF_LAM.sub(lambda p: p[0][::-1] if _one_glyph(characters, p.start()) else p[0], text)
+        return grids.split(characters, text)
 
 
 def _one_glyph(characters: pdfium.PdfTextPage, offset: int) -> bool:
