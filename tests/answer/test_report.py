@@ -3,8 +3,8 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
-from support.reports import CRANE, CULVERT, HOSTILE, hostile, notebound, two_sources
-from support.sessions import events
+from support.reports import CRANE, CULVERT, HOSTILE, hostile, note, notebound, scripted, two_sources
+from support.sessions import events, write_folder
 
 from notebound import research
 
@@ -37,6 +37,39 @@ def test_what_code_could_not_confirm_is_marked_where_it_stands(tmp_path):
     assert second == ["62 unverified", "unverified", "https://example.org/a unverified"]
     assert "n9: there is no such note" in texts(tree, "ul.warning li")
     assert notebound("report", session)[1].count("**(unverified)**") == 4
+
+
+@pytest.mark.parametrize(
+    ("draft", "doubts"),
+    [
+        ("It lifts 62 tonnes [n1].\n```\nrows[n2] = 7 [n9]\n[n1]\n```\nAnd 7 more [n1].", ["7"]),
+        ("It lifts 62 tonnes [n1]. A culvert fell [n2].\nSo 62 is the most.\nIt fell 62 times [n2].", ["62"]),
+        ("It lifts 7 tonnes, as `lift(7)` says [n1].", ["7"]),
+        ("It lifts ７ tonnes [n1].", ["7"]),
+        ('It is "the best crane ever" [n1].\nNobody calls it the best crane ever.', ["the best crane ever"]),
+        ('It is "the best[n1] crane ever".', ["the best crane ever"]),
+        ("It lifts 62 tonnes [n1] (manual.pdf, p. 4) [3].", ["(manual.pdf, p. 4)", "[3]"]),
+    ],
+)
+def test_a_report_marks_just_what_the_answer_marks(tmp_path, draft, doubts):
+    _, session = two_sources(tmp_path, draft)
+    assert texts(page(session), ".answer .doubt") == [f"{text} unverified" for text in doubts]
+    assert notebound("report", session)[1].count("**(unverified)**") == len(doubts)
+
+
+def test_fenced_code_stays_as_it_was_written(tmp_path):
+    code = "rows[n1] = a<b\n\n[n2]\n"
+    _, session = two_sources(tmp_path, f"It lifts [n1]:\n```python\n{code}```\nThat is all.")
+    rendered = LexborHTMLParser(MarkdownIt().render(notebound("report", session)[1]))
+    for tree in (page(session), rendered):
+        assert [node.text() for node in tree.css("pre code")] == [code]
+
+
+def test_a_notes_own_claim_is_marked_where_its_quote_does_not_hold_it(tmp_path):
+    folder = write_folder(tmp_path / "docs", {"crane.txt": CRANE})
+    scripted(folder, tmp_path / "out", [note("crane.txt", CRANE, "It lifts *90* tonnes.")], "[n1]")
+    assert texts(page(tmp_path / "out"), ".answer li") == [f"It lifts *90 unverified* tonnes. {CRANE} 1"]
+    assert "90 **(unverified)**" in notebound("report", tmp_path / "out")[1]
 
 
 def test_a_quote_that_no_longer_holds_stands_out_and_gets_no_borrowed_context(tmp_path):

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from notebound.evaluation.rows import Row, Table
+from notebound.session.values import Citation
 
 
 def cells(path, separator=","):
@@ -32,3 +33,9 @@ def test_jsonl_keeps_the_text_exactly_and_csv_keeps_a_cell_within_what_excel_tak
     row = dict(zip(*cells(tmp_path / "a.csv"), strict=True))
     assert row["question"] == "'=1+1"
     assert len(row["answer"].encode("utf-16-le")) // 2 <= 32_767 and "[cut" in row["answer"]
+
+
+def test_a_quoted_row_has_its_headers_beside_it(tmp_path):
+    cited = Citation("a.csv", "Oslo | 62", None, 2, "row 2", "Port | Cranes", "n1", "")
+    Table(tmp_path / "a.csv").write([Row("1", "How many?", None, 1, "answered", sources=[cited])])
+    assert '[n1] a.csv, row 2: "Oslo | 62" (columns: Port | Cranes)' in cells(tmp_path / "a.csv")[1]

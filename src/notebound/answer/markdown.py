@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from notebound.answer.pieces import Cited, Doubt, Piece
+from notebound.answer.pieces import Cited, Code, Doubt, Piece, Verbatim
 from notebound.answer.report import Footnote, Report, Section
 from notebound.answer.review import CHECKED
 
 _ANY_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$]|&(?=#?\w+;)|^[-+=]|(?<=\d)[.)](?= )")
 _ACTIVE_MARKUP = re.compile(r"[\\\[\]<]|`(?=``)|(?<=``)`|~(?=~~)")
-"""The model's emphasis, lists and tables stay. A fence does not: left open, it would hide the footnotes."""
+"""The model's emphasis, lists and tables stay. An open fence does not: it would hide the footnotes."""
 
 
 def as_markdown(report: Report) -> str:
@@ -37,15 +37,25 @@ def _section(section: Section) -> Iterator[str]:
 
 
 def _piece(piece: Piece, section: Section) -> str:
+    if isinstance(piece, Code):
+        return _fenced(piece.text.partition("\n")[2].rpartition("\n")[0])
+    if isinstance(piece, Verbatim):
+        return re.sub(r"\S(?:.*\S)?", lambda words: _text(words[0]), piece.text).replace("!", "\\!")
     if isinstance(piece, Doubt):
         return f"{_text(piece.text)} **(unverified)**".lstrip()
     if isinstance(piece, Cited):
         footnote = section.footnotes[piece.citation.id]
-        note = f"{_text(piece.claim)} “{_text(piece.citation.quote)}”".lstrip() if piece.alone else ""
+        note = f"“{_text(piece.citation.quote)}”" if piece.alone else ""
         warning = "" if footnote.verdict.stands else f" **(source {footnote.verdict.status})**"
         return f"{note}[^{footnote.number}]{warning}"
     # After a footnote's mark, "(" would make it a link and ":" a definition. Before it, "!" an image.
     return re.sub(r"^[(:]|!$", r"\\\g<0>", _ACTIVE_MARKUP.sub(r"\\\g<0>", piece))
+
+
+def _fenced(code: str) -> str:
+    """In a fence of our own, which is longer than any that the code could close it with."""
+    fence = "`" + max(["``", *re.findall("`+", code)], key=len)
+    return f"\n{fence}\n{code}\n{fence}\n"
 
 
 def _footnote(footnote: Footnote) -> str:

@@ -8,10 +8,10 @@ from collections.abc import Callable
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from notebound.answer.page.plot import plot
-from notebound.answer.pieces import Cited, Doubt, Piece
+from notebound.answer.pieces import Cited, Code, Doubt, Piece, Verbatim
 from notebound.answer.report import Report, Section
 from notebound.answer.review import CHECKED
 from notebound.context.view import as_json
@@ -62,7 +62,9 @@ def _prose(lines: list[list[Piece]], set_piece: Callable[[Cited | Doubt], str]) 
     def hold(piece: Piece) -> str:
         if isinstance(piece, str):
             return piece
-        held.append(set_piece(piece))
+        if isinstance(piece, Code):
+            return piece.text
+        held.append(escape(piece.text) if isinstance(piece, Verbatim) else set_piece(piece))
         return f"{token}{len(held) - 1}x"
 
     markdown = MarkdownIt("js-default", {"breaks": True, "highlight": None}).disable(_INERT)
