@@ -291,3 +291,10 @@ def test_an_approved_call_is_not_spent_when_its_tool_is_not_given_again(out):
     with pytest.raises(UsageError, match="Give that tool again"):
         Agent.open(out, model=ScriptedModel([])).run()
     assert not results(out)
+
+
+def test_a_keyless_decline_names_its_nearest_miss_with_no_false_alarm(docs):
+    answer = research("Which architect designed the opera house by the harbour?", docs)
+
+    assert (answer.status, answer.unverified) == ("not_found", [])
+    assert "file_1.txt" in answer.text

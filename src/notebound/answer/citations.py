@@ -33,7 +33,6 @@ class Resolved:
         self._evidence = evidence
         self._told = told
         self._sourced = sourced
-        self._found = found
         self._quoted: set[str] = set()
         self.unverified: list[Unverified] = []
         if ALL_NOTES in draft:
@@ -91,8 +90,6 @@ class Resolved:
             return " ".join(map(self._mark, cited_ids(written)))
         if not (match["url"] or (match["pointer"] and self._sourced)) or written in self._vouched:
             return written
-        if not self._found and match.string[: match.start()].endswith("`"):
-            return written  # A decline may say, as code, where it looked.
         if match["pointer"] and any(citation.source in written for citation in self.citations):
             return written
         self._doubt(written, NOT_A_SOURCE)

@@ -44,6 +44,10 @@ class Reviewer:
         return self._result(status, resolved, why, held or "Partial result: nothing is noted yet.", next_step)
 
     @property
+    def _prompted(self) -> bool:
+        return self._state.configured is None or self._state.configured.prompted
+
+    @property
     def _needs_sources(self) -> bool:
         return self._state.researching
 
@@ -54,7 +58,7 @@ class Reviewer:
         problems = []
         if draft.found and self._needs_sources and not resolved.citations:
             problems.append("It cites no note that has a source. Use add_note, then cite the note like [n3].")
-        if self._state.configured and self._state.configured.prompted:
+        if self._prompted:
             problems += filter(None, (self._problem(item, draft, first_try) for item in resolved.unverified))
         return problems
 
@@ -73,6 +77,8 @@ class Reviewer:
     def _resolve(self, text: str, *, found: bool) -> Resolved:
         evidence = Evidence(self._state.notes.current, self._sources)
         told = "\n".join(self._state.turn.said)
+        if not self._prompted:
+            told += text  # Code wrote it, from the tools' results.
         return Resolved(text, evidence, told, sourced=self._needs_sources, found=found)
 
     def _result(self, status: Status, resolved: Resolved, *sections: str) -> TurnResult:

@@ -42,10 +42,12 @@ def session_for(question: str, documents: str | None, *, fresh: bool) -> Path:
     key = hashlib.sha256(ascii((question, documents)).encode()).hexdigest()[:6]
     names = os.listdir(root) if root.is_dir() and not fresh else []  # noqa: PTH208 - no Path for each
     likely = [root / name for name in names if f"-{key}" in name and (root / name / JOURNAL).is_file()]
-    for folder in sorted(likely, key=lambda folder: -(folder / JOURNAL).stat().st_mtime_ns):
+    likely.sort(key=lambda folder: -(folder / JOURNAL).stat().st_mtime_ns)
+    for folder in likely:
         try:
             if resumes(read_state(folder), question, documents):
                 return folder
         except StorageError:
-            return folder  # Opening it reports the damage, which is better than quietly starting over.
+            if folder == likely[0]:
+                return folder  # Opening it reports the damage, which is better than quietly starting over.
     return root / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{key}{os.urandom(2).hex()}"
