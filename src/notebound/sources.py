@@ -29,6 +29,8 @@ class Snapshot(msgspec.Struct, frozen=True):
     document: Document
     links: dict[str, str] = {}
     """Each URL that the page links to, with the link's text."""
+    json: str = ""
+    """A JSON page as it was sent. The document has its escapes spelt out, so that is no longer JSON."""
 
 
 class Sources:

@@ -16,9 +16,9 @@ CITE = re.compile(r"\[\s*(n\d{1,9}(?:[\s,;–-]+n\d{1,9})*)\s*\]")
 _LOOSE_CITE = re.compile(
     r"(`?)(?:\[|【|(?<!\w)\()\s*(n\d{1,9}\b[^()\[\]【】\n]{0,60})[\]】)]\1", re.IGNORECASE
 )
-_FENCED = re.compile(r"(^[ \t]*```.*?^[ \t]*```[ \t]*$)", re.MULTILINE | re.DOTALL)
-_ALONE = re.compile(rf"(\s*(?:(?:[-*]|\d+[.)])\s+)?)(?:{CITE.pattern}\s*)+")
-_REFERENCE = re.compile(rf"{CITE.pattern}|`(?!https?:|www\.)[^`\n]*`|{POINTER}")
+FENCED = re.compile(r"(^[ \t]*```.*?^[ \t]*```[ \t]*$)", re.MULTILINE | re.DOTALL)
+ALONE = re.compile(rf"(\s*(?:(?:[-*]|\d+[.)])\s+)?)(?:{CITE.pattern}\s*)+")
+REFERENCE = re.compile(rf"{CITE.pattern}|`(?!https?:|www\.)[^`\n]*`|{POINTER}")
 
 
 class Resolved:
@@ -38,19 +38,21 @@ class Resolved:
         if ALL_NOTES in draft:
             listed = "\n".join(f"- [{note_id}]" for note_id in evidence.all_ids())
             draft = re.sub(rf"\n?[ \t]*(?:[-*] )?{re.escape(ALL_NOTES)}", lambda _: f"\n{listed}\n", draft)
-        prose = _FENCED.sub("", draft.strip())
+        prose = FENCED.sub("", draft.strip())
         self._outcomes = {note_id: evidence.citation(note_id) for note_id in dict.fromkeys(cited_ids(prose))}
         self.citations = [found for found in self._outcomes.values() if isinstance(found, Citation)]
         self._claims_checked = sourced and found and bool(self.citations)
-        self._vouched = _words(self.citations) + told
-        blocks = enumerate(_FENCED.split(draft.strip()))  # Every second one is code, which is not checked.
+        self._vouched = cited_words(self.citations) + told
+        blocks = enumerate(FENCED.split(draft.strip()))  # Every second one is code, which is not checked.
         self.body = "".join(b if at % 2 else "\n".join(map(self._line, b.split("\n"))) for at, b in blocks)
 
     @property
     def text(self) -> str:
         sections = [self.body]
         if unquoted := [citation for citation in self.citations if citation.id not in self._quoted]:
-            lines = [f"[{citation.id}] {_where(citation)}: {_quote(citation)}" for citation in unquoted]
+            lines = [
+                f"[{citation.id}] {_where(citation)}: {written_quote(citation)}" for citation in unquoted
+            ]
             sections.append("\n".join(["Sources:", *lines]))
         if self.unverified:
             lines = [f"- {item.text}: {item.reason}" for item in self.unverified]
@@ -58,19 +60,19 @@ class Resolved:
         return "\n\n".join(filter(None, sections))
 
     def _line(self, line: str) -> str:
-        if alone := _ALONE.fullmatch(line):
+        if alone := ALONE.fullmatch(line):
             return "\n".join(alone[1] + self._whole_note(note_id) for note_id in cited_ids(line))
         cited = [found for key in cited_ids(line) if isinstance(found := self._outcomes[key], Citation)]
         return self._claim(line, cited or self.citations)
 
     def _claim(self, claim: str, evidence: list[Citation]) -> str:
         """The model's words, with a mark on whatever this evidence does not hold."""
-        doubts = self._unsupported(_REFERENCE.sub("", claim), evidence) if self._claims_checked else []
+        doubts = self._unsupported(REFERENCE.sub("", claim), evidence) if self._claims_checked else []
         for doubt in doubts:
             self._doubt(doubt.text, doubt.reason)
         named = dict.fromkeys(doubt.text if doubt.reason == COMPUTED else "quotation" for doubt in doubts)
         flag = f" [unverified: {', '.join(named)}]" if named else ""
-        return _REFERENCE.sub(self._reference, claim) + flag
+        return REFERENCE.sub(self._reference, claim) + flag
 
     def _unsupported(self, claim: str, evidence: list[Citation]) -> list[Unverified]:
         doubts = [
@@ -80,7 +82,9 @@ class Resolved:
         ]
         if any(map(str.isdigit, claim)):
             places = (self._evidence.notes[citation.id].place for citation in evidence)
-            words = " ".join([_words(evidence), self._told, *(place.heading for place in places if place)])
+            words = " ".join(
+                [cited_words(evidence), self._told, *(place.heading for place in places if place)]
+            )
             doubts += [Unverified(figure, COMPUTED) for figure in missing_figures(claim, words)]
         return doubts
 
@@ -109,7 +113,7 @@ class Resolved:
             return f"{self._mark(note_id)} {said}".rstrip()
         self._quoted.add(note_id)
         claim = "" if note.text.split() == note.quote.split() else self._claim(said, [outcome])
-        return f"{claim} {_quote(outcome)} {self._mark(note_id)}".lstrip()
+        return f"{claim} {written_quote(outcome)} {self._mark(note_id)}".lstrip()
 
     def _doubt(self, text: str, reason: str) -> None:
         if Unverified(text, reason) not in self.unverified:
@@ -127,7 +131,7 @@ def tidied(draft: str) -> str:
         rest = re.sub(r"(?i)\b(?:n\d+|and|p|pp|pages?|lines?)\b|[\d\s.,;:&–-]", "", match[2])
         return match[0] if rest or not ids else f"[{', '.join(ids)}]"
 
-    return "".join(b if at % 2 else _LOOSE_CITE.sub(tidy, b) for at, b in enumerate(_FENCED.split(draft)))
+    return "".join(b if at % 2 else _LOOSE_CITE.sub(tidy, b) for at, b in enumerate(FENCED.split(draft)))
 
 
 def cited_ids(text: str) -> list[str]:
@@ -144,10 +148,10 @@ def _where(citation: Citation) -> str:
     return f"{' '.join(citation.source.splitlines())}, {citation.place}"
 
 
-def _quote(citation: Citation) -> str:
+def written_quote(citation: Citation) -> str:
     headers = f" (columns: {citation.headers})" if citation.headers else ""
     return f'"{" ".join(citation.quote.split())}"{headers}'
 
 
-def _words(citations: list[Citation]) -> str:
+def cited_words(citations: list[Citation]) -> str:
     return " ".join(f"{c.quote} {c.headers} {c.source} " for c in citations)

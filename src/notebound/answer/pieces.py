@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from notebound.answer.citations import (
-    _ALONE,
-    _FENCED,
-    _REFERENCE,
     ALL_NOTES,
+    ALONE,
     CITE,
     COMPUTED,
+    FENCED,
     NOT_A_QUOTE,
     NOT_A_SOURCE,
-    _quote,
-    _words,
+    REFERENCE,
     cited_ids,
+    cited_words,
+    written_quote,
 )
 from notebound.answer.claims import quotations
 from notebound.answer.figures import missing_figures
@@ -65,7 +65,7 @@ def as_plain_text(outcome: Outcome) -> str:
     def written(piece: Piece) -> str:
         match piece:
             case Cited(citation, alone=True):
-                return f"{_quote(citation)} [{citation.id}]"
+                return f"{written_quote(citation)} [{citation.id}]"
             case Cited(citation):
                 return f"[{citation.id}]"
             case Doubt(text):
@@ -90,7 +90,7 @@ class _Cutter:
         known = self._citations.keys() | self._reasons.keys()
         listed = "\n".join(f"- [{note_id}]" for note_id in self._outcome.notes if note_id in known)
         draft = re.sub(rf"\n?[ \t]*(?:[-*] )?{re.escape(ALL_NOTES)}", f"\n{listed}\n", self._outcome.draft)
-        for at, block in enumerate(_FENCED.split(draft.strip())):
+        for at, block in enumerate(FENCED.split(draft.strip())):
             if at % 2:
                 yield [Code(block)]
             else:
@@ -98,7 +98,7 @@ class _Cutter:
 
     def _prose(self, lines: list[str]) -> Iterator[list[Piece]]:
         for at, line in enumerate(lines):
-            if alone := _ALONE.fullmatch(line):
+            if alone := ALONE.fullmatch(line):
                 yield from ([alone[1] or "- ", *self._whole_note(key)] for key in cited_ids(line))
             elif line or 0 < at < len(lines) - 1:  # The rest of a fence's own line is no line.
                 cited = [self._citations[key] for key in cited_ids(line) if key in self._citations]
@@ -116,7 +116,7 @@ class _Cutter:
         yield Cited(citation, alone=True)
 
     def _claim(self, claim: str, evidence: list[Citation]) -> Iterator[Piece]:
-        quoted = [text for text, _ in quotations(_REFERENCE.sub("", claim)) if self._has(text, NOT_A_QUOTE)]
+        quoted = [text for text, _ in quotations(REFERENCE.sub("", claim)) if self._has(text, NOT_A_QUOTE)]
         figures = [text for text in self._missing_figures(claim, evidence) if self._has(text, COMPUTED)]
         doubts = {text: Doubt(text, NOT_A_QUOTE) for text in quoted}
         doubts |= {figure: Doubt(figure, COMPUTED) for figure in figures}
@@ -131,7 +131,7 @@ class _Cutter:
 
     def _references(self, claim: str) -> Iterator[Piece]:
         written = 0
-        for found in _REFERENCE.finditer(claim):
+        for found in REFERENCE.finditer(claim):
             if found[1] or self._has(found[0], NOT_A_SOURCE):
                 yield claim[written : found.start()]
                 yield from (
@@ -146,8 +146,13 @@ class _Cutter:
             return []
         outcome = self._outcome
         places = (outcome.notes[citation.id].place for citation in evidence)
-        words = [_words(evidence), outcome.question, *outcome.steering, *(p.heading for p in places if p)]
-        return missing_figures(_REFERENCE.sub("", claim), " ".join(words))
+        words = [
+            cited_words(evidence),
+            outcome.question,
+            *outcome.steering,
+            *(p.heading for p in places if p),
+        ]
+        return missing_figures(REFERENCE.sub("", claim), " ".join(words))
 
     def _mark(self, note_id: str) -> Piece:
         citation = self._citations.get(note_id)
