@@ -25,6 +25,8 @@ def locate(source: str) -> str:
         return source
     name, member = _split(source)
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - pathlib raises for an unknown user
+    if path.name == "pocket.json" and path.is_file():
+        return pinned(str(path.parent))
     if path.suffix in (".py", ".json") and path.is_file():
         return f"{path.resolve()}{member}"
     if not (path / "pocket.json").is_file() and (module := _find_module(name) or _package(path)):
