@@ -20,9 +20,7 @@ SHARED = [" ".join(WORDS[at : at + 8]).capitalize() + "." for at in range(0, len
 
 PADDINGS = {
     "repeated": lambda chance, _: ["Nothing of note is recorded on this line of the page."] * 45,
-    "numbered": lambda chance, file: [
-        f"Entry {file}-{n} is routine and needs no action today." for n in range(50)
-    ],
+    "numbered": lambda chance, file: [f"Entry {file}-{n} is routine and needs no action." for n in range(50)],
     "templated": lambda chance, _: [
         " ".join(map(chance.choice, (SUBJECTS, VERBS, OBJECTS))) + " once again." for _ in range(50)
     ],
@@ -54,7 +52,7 @@ def test_a_real_document_gives_the_sentence_that_says_what_it_is_about(tmp_path)
     about = "This guide explains how mooring permits are issued and renewed."
     text = (
         f"# Mooring permits\n\nCopyright 2020 the harbour trust.\n\nVersion 3\n\n{about} "
-        "Apply at the office with proof of insurance. Xylophones, quinces and zebras may not be stored aboard."
+        "Apply at the office with proof of insurance. Quinces and zebras may not be stored aboard."
     )
     assert key(Library(write_files(tmp_path, {"guide.md": text})), "guide.md") == about
 

@@ -18,10 +18,11 @@ _MOST_QUOTES = 8
 _MOST_SOURCES = 5
 _LONGEST_WITH_ANTECEDENT = 600
 _SETTLES = 0.98
-_STRONG = 0.5
 _WORTH_SHOWING = 0.005
 _NEGLIGIBLE = 0.0002
 _ALIKE = 0.85
+_BREADTH = 20
+"""A claim or keywords call for several sources more than for one exact sentence."""
 
 Spot = tuple[Reading, int]
 """A sentence, by its passage and its index there."""
@@ -72,9 +73,8 @@ def _ranked(trails: list[Trail]) -> Iterator[tuple[Spot, bool]]:
     yield from ((spot, True) for spot in chain)
     if len(chain) == 1 and chance[chain[0]] >= _SETTLES:
         return
-    worth = _worth(ranked, chance)
-    for spot in sorted(worth, key=lambda spot: (chance[spot] < _STRONG, -worth[spot])):
-        yield spot, chance[spot] >= _STRONG and not any(_says_the_same(spot, other) for other in chain)
+    worth = _worth(ranked, chance, 1 if trails[0].first.question.is_asked else _BREADTH)
+    yield from ((spot, False) for spot in sorted(worth, key=lambda spot: -worth[spot]))
 
 
 def _chain(trail: Trail, ranked: list[Spot], whole: bool) -> list[Spot]:
@@ -86,7 +86,7 @@ def _chain(trail: Trail, ranked: list[Spot], whole: bool) -> list[Spot]:
     return [(links or spots)[0], next(spot for spot in ranked if spot[0] is trail.second)]
 
 
-def _worth(ranked: list[Spot], chance: dict[Spot, float]) -> dict[Spot, float]:
+def _worth(ranked: list[Spot], chance: dict[Spot, float], breadth: int) -> dict[Spot, float]:
     """The best sentence of a passage or a source stands for all of it, and opens more to the reader."""
     worth = {spot: chance[spot] for spot in ranked}
     by_passage: dict[Reading, list[Spot]] = defaultdict(list)
@@ -94,8 +94,9 @@ def _worth(ranked: list[Spot], chance: dict[Spot, float]) -> dict[Spot, float]:
     for spot in ranked:
         by_passage[spot[0]].append(spot)
         by_source[spot[0].passage.source].append(spot)
-    for spots in (*by_passage.values(), *by_source.values()):
-        worth[spots[0]] += sum(chance[spot] for spot in spots)
+    for groups, weight in ((by_passage.values(), 1), (by_source.values(), breadth)):
+        for spots in groups:
+            worth[spots[0]] += weight * sum(chance[spot] for spot in spots)
     return {spot: value for spot, value in worth.items() if value >= _WORTH_SHOWING}
 
 
