@@ -66,8 +66,10 @@ def compare(name: str, bare: Callable[[], str], calls: int, tool: Path | None = 
     return f"| {name} | {alone:.1f} | {ours:.1f} | {ours - alone:+.1f} | {ours / alone:.2f} |"
 
 
-def printed_by(*command: str) -> Callable[[], str]:
-    return lambda: subprocess.run(command, input=STDIN, capture_output=True, check=True).stdout.decode()
+def printed_by(folder: Path, *command: str) -> Callable[[], str]:
+    return lambda: subprocess.run(
+        command, input=STDIN, capture_output=True, check=True, cwd=folder
+    ).stdout.decode()
 
 
 def bubblewrap(scratch: Path, calls: int) -> str:
@@ -75,7 +77,7 @@ def bubblewrap(scratch: Path, calls: int) -> str:
     tool = write_tool(scratch / "python", "python echo.py", files={"echo.py": ECHO})
     venv.create(scratch / "env", symlinks=True)
     python = str(scratch / "env" / "bin" / "python")
-    bare = printed_by("bwrap", "--unshare-all", "--ro-bind", "/", "/", python, str(tool / "echo.py"))
+    bare = printed_by(scratch, "bwrap", "--unshare-all", "--ro-bind", "/", "/", python, str(tool / "echo.py"))
     return compare("bubblewrap, Python", bare, calls, tool)
 
 
@@ -83,7 +85,7 @@ def podman(scratch: Path, calls: int) -> str:
     Settings().set("sandbox_runtime", "podman")
     tool = write_tool(scratch / "python", "python echo.py", files={"echo.py": ECHO})
     bare = printed_by(
-        "podman", "run", "--rm", "-i", "--network=none", "python:3.11-slim", "python", "-c", ECHO
+        scratch, "podman", "run", "--rm", "-i", "--network=none", "python:3.11-slim", "python", "-c", ECHO
     )
     (scratch / "podman").mkdir()
     with private_podman(scratch / "podman"):

@@ -206,10 +206,12 @@ def test_a_call_does_not_outlive_our_own_death_for_long(tool, marker, left_runni
     assert not left_running()
 
 
-def test_it_is_stopped_at_the_memory_limit(tool):
+def test_it_is_stopped_at_the_memory_limit_and_leaves_no_file(tool, tmp_path_factory, monkeypatch):
+    monkeypatch.chdir(working := tmp_path_factory.mktemp("working"))
     Settings().set("sandbox_memory_mb", 128)
     text = failure(tool, probe("allocate"))
     assert "MemoryError" in text or "memory limit of 128 MB" in text
+    assert not list(working.iterdir())
 
 
 def test_a_flood_of_output_is_stopped(tool):

@@ -148,3 +148,14 @@ def test_the_example_builds_and_can_be_called_from_code():
     example = Path(__file__).parents[2] / "examples" / "word_count"
     agent = Agent(model=ScriptedModel([f"```python\n{code}\n```"]), tools=[example], code=True)
     assert agent.run("Count.").text == '{"to":2}'
+
+
+def test_a_reference_to_nothing_is_blamed_on_the_manifest(tmp_path):
+    schema = {"properties": {"action": {"$ref": "#/$defs/missing"}}}
+    [result] = results_of(write_tool(tmp_path, tool={"name": "probe", "inputSchema": schema}), probe("echo"))
+    assert "`tool.inputSchema` names /$defs/missing" in result.text
+
+
+def test_a_tool_can_ask_for_its_users_name(tmp_path):
+    tool = write_tool(tmp_path, "python -c 'import getpass; print(getpass.getuser())'")
+    assert results_of(tool, probe("echo"))[0].text == "tool"

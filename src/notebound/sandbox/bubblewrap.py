@@ -12,10 +12,11 @@ from pathlib import Path
 
 from notebound.sandbox.limits import BUILD, PROCESSES, Limits, SandboxError
 from notebound.sandbox.manifest import IMAGES, Manifest
+from notebound.sandbox.mounts import CONFINED, SYSTEM, read_only
 from notebound.sandbox.process import run_process
 from notebound.sandbox.runtime import PROXY_VARIABLES, Builder, Invocation
 
-_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
+_PRLIMIT = "/usr/bin/prlimit"
 _NETWORK = (
     "/etc/resolv.conf",
     "/etc/hosts",
@@ -27,7 +28,6 @@ _NETWORK = (
     "/etc/pki/ca-trust",
 )
 _CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "PIP_CERT", "NODE_EXTRA_CA_CERTS")
-_CONFINED = ("--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent", "--new-session")
 
 
 class Bubblewrap(Builder):
@@ -45,7 +45,7 @@ class Bubblewrap(Builder):
             raise SandboxError("this tool needs node, which is not installed")
         self._manifest = manifest
         self._program = Path(program).resolve()
-        self._bwrap = [bwrap, *_CONFINED, *self._interpreter_mounts()]
+        self._bwrap = [bwrap, *CONFINED, "--unshare-user", *self._interpreter_mounts()]
         self._probe()
         self.identity = f"{self.name} {self._program} {self._program.stat().st_mtime_ns}"
         self.caveats = ["bubblewrap limits the private memory of each process, not the total."]
@@ -73,14 +73,8 @@ class Bubblewrap(Builder):
             await self._run(mounts, ["sh", "-c", build], invocation)
 
     async def run(self, snapshot: Path, invocation: Invocation) -> str:
-        mounts = [
-            "--ro-bind",
-            str(snapshot / "tool"),
-            "/snapshot",
-            "--ro-bind",
-            str(snapshot / "env"),
-            "/env",
-        ]
+        mounts = ["--ro-bind", str(snapshot / "tool"), "/snapshot"]
+        mounts += ["--ro-bind", str(snapshot / "env"), "/env"]
         mounts += _scratch("/tool", invocation.limits)
         mounts += ["--ro-bind-try", str(snapshot / "node_modules"), "/tool/node_modules"]
         script = f"cp -PR /snapshot/. /tool || exit\n{self._manifest.entrypoint.run}"
@@ -91,25 +85,20 @@ class Bubblewrap(Builder):
         environment = {
             "PATH": f"/env/bin:{self._program.parent}:/usr/local/bin:/usr/bin:/bin",
             "HOME": "/tmp",
+            "USER": "tool",  # There is no /etc/passwd for `getpass.getuser` to fall back on.
             "LANG": "C.UTF-8",
             **invocation.secrets,
         }
-        options = [
-            "--proc",
-            "/proc",
-            "--dev",
-            "/dev",
-            *_scratch("/tmp", limits),
-            *_scratch("/dev/shm", limits),
-        ]
+        options = ["--proc", "/proc", "--dev", "/dev"]
+        options += [*_scratch("/tmp", limits), *_scratch("/dev/shm", limits)]
         if invocation.network:
             names = (*PROXY_VARIABLES, *_CERTIFICATE_VARIABLES)
             environment |= {name: os.environ[name] for name in names if os.environ.get(name)}
             certificates = [environment[name] for name in _CERTIFICATE_VARIABLES if name in environment]
-            options += ["--share-net", *_read_only(*_NETWORK, *certificates)]
+            options += ["--share-net", *read_only(*_NETWORK, *certificates)]
         options += [*mounts, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tool"]
         # Node reserves more address space than any limit would allow, so it is data that is limited.
-        limited = ["/usr/bin/prlimit", f"--data={limits.memory}", f"--nproc={PROCESSES}", "--core=0"]
+        limited = [_PRLIMIT, f"--data={limits.memory}", f"--nproc={PROCESSES}", "--core=0"]
         # The tool's own variables are set last: LD_PRELOAD, for one, must not reach bwrap or prlimit.
         if variables := [f"{name}={value}" for name, value in invocation.variables.items()]:
             command = ["/usr/bin/env", *variables, *command]
@@ -122,28 +111,17 @@ class Bubblewrap(Builder):
         own = [] if prefix.is_relative_to("/usr") else [self._program]
         if own and self._program.parent.name == "bin":
             own = [prefix / name for name in ("bin", "lib", "lib64", "include")]
-        return _read_only(*_SYSTEM, *map(str, own))
+        return read_only(*SYSTEM, *map(str, own))
 
     def _probe(self) -> None:
         # With user namespaces of its own, a tool could mount a tmpfs of any size. The option is new in 0.8.
         for options in (["--disable-userns"], []):
-            trial = [
-                *self._bwrap,
-                *options,
-                *_scratch("/tmp", Limits()),
-                "--",
-                "/usr/bin/prlimit",
-                "--version",
-            ]
+            trial = [*self._bwrap, *options, *_scratch("/tmp", Limits()), "--", _PRLIMIT, "--version"]
             tried = subprocess.run(trial, stdin=subprocess.DEVNULL, capture_output=True, env={})
             if tried.returncode == 0:
                 self._bwrap += options
                 return
         raise SandboxError(f"it does not work here ({tried.stderr.decode(errors='replace').strip()})")
-
-
-def _read_only(*paths: str) -> list[str]:
-    return [word for path in dict.fromkeys(paths) for word in ("--ro-bind-try", path, path)]
 
 
 def _scratch(path: str, limits: Limits) -> list[str]:

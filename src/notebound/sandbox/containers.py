@@ -1,4 +1,7 @@
-"""Tools in Docker or Podman containers. The snapshot is an image, and each call is a new container."""
+"""Tools in Docker or Podman containers. The snapshot is an image, and each call is a new container.
+
+A container is started from the snapshot's folder: Podman leaves a file called `oom` where it was started.
+"""
 
 import contextlib
 import math
@@ -73,7 +76,9 @@ class Containers(Builder):
         name, limits, script = _new_name(), invocation.limits, self._manifest.entrypoint.run
         command = [self.name, "run", *self._options(name, limits), *options, _image(snapshot), "-c", script]
         try:
-            return await run_process(command, limits, invocation.stdin, os.environ | invocation.secrets)
+            return await run_process(
+                command, limits, invocation.stdin, os.environ | invocation.secrets, snapshot
+            )
         except BaseException:  # Killing the client leaves the container running.
             await self._remove(name)
             raise
@@ -86,7 +91,7 @@ class Containers(Builder):
             await self._engine("create", *self._options(name, BUILD), image, "-c", build or "true")
             await self._engine("cp", f"{snapshot / 'tool'}/.", f"{name}:/tool")
             if build:
-                await self._engine("start", "--attach", name)
+                await run_process([self.name, "start", "--attach", name], BUILD, folder=snapshot)
             yield name
         finally:
             await self._remove(name)

@@ -13,6 +13,7 @@ from jsonschema.protocols import Validator
 from jsonschema.validators import validator_for
 from msgspec import Struct, field
 from referencing import Registry
+from referencing.exceptions import Unresolvable
 
 from notebound.errors import UsageError
 
@@ -95,7 +96,13 @@ def read_manifest(folder: Path, source: str) -> Manifest:
 
 
 def argument_fault(validator: Validator, arguments: dict[str, Any]) -> str:
-    error = best_match(validator.iter_errors(arguments))
+    try:
+        error = best_match(validator.iter_errors(arguments))
+    except Unresolvable as missing:
+        raise UsageError(
+            f"The tool's {NAME} is wrong: a $ref in `tool.inputSchema` names {missing.ref}, "
+            "which is not in the schema. Define it there."
+        ) from missing
     if error is None:
         return ""
     where = ".".join(map(str, error.absolute_path))

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import cast
 
 from notebound.sandbox.limits import Limits, SandboxError
@@ -12,13 +13,17 @@ _KILLED = 137
 
 
 async def run_process(
-    command: Sequence[str], limits: Limits, stdin: bytes = b"", environment: Mapping[str, str] | None = None
+    command: Sequence[str],
+    limits: Limits,
+    stdin: bytes = b"",
+    environment: Mapping[str, str] | None = None,
+    folder: Path | None = None,
 ) -> str:
     """What it printed. Raises `SandboxError` at a limit, and for any exit status but 0."""
     watcher = _Watcher(limits.output)
     try:
         transport, _ = await asyncio.get_running_loop().subprocess_exec(
-            lambda: watcher, *command, env=environment, start_new_session=True
+            lambda: watcher, *command, env=environment, cwd=folder, start_new_session=True
         )
     except (OSError, ValueError) as error:
         raise SandboxError(f"{command[0]} could not be started: {error}") from error

@@ -15,7 +15,7 @@ from notebound.sandbox.containers import Containers
 from notebound.sandbox.limits import SandboxError
 from notebound.sandbox.manifest import Manifest
 from notebound.sandbox.package import Package
-from notebound.sandbox.runtime import Builder, Invocation, Runtime
+from notebound.sandbox.runtime import Builder, Runtime
 from notebound.sandbox.wasi import Wasi
 from notebound.settings import Settings
 
@@ -55,9 +55,6 @@ class Sandbox:
                 _remove(snapshot)
                 raise
             (snapshot / "built").touch()
-
-    async def run(self, snapshot: Path, invocation: Invocation) -> str:
-        return await self.runtime.run(snapshot, invocation)
 
 
 def _choose_runtime(manifest: Manifest) -> Runtime:

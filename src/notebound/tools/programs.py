@@ -10,20 +10,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from notebound.sandbox.mounts import CONFINED, SYSTEM, read_only
 from notebound.threads import in_thread
 from notebound.tools.results import MOST_CHARACTERS
 from notebound.tools.tool import ToolFailure
-
-_SYSTEM = (
-    "/usr",
-    "/bin",
-    "/lib",
-    "/lib32",
-    "/lib64",
-    "/etc/alternatives",
-    "/etc/ld.so.cache",
-    "/etc/localtime",
-)
 
 
 @dataclass(frozen=True)
@@ -44,7 +34,7 @@ async def run_program(
         raise ToolFailure(f"{argv[0]} is not installed on this machine.")
     command = [program, *argv[1:]]
     if reads is not None and (bubblewrap := await in_thread(lambda: _bubblewrap(program, _find("bwrap")))):
-        command = [*bubblewrap, *_read_only(*map(str, reads)), "--chdir", str(folder), "--", *command]
+        command = [*bubblewrap, *read_only(*map(str, reads)), "--chdir", str(folder), "--", *command]
     # Windows starts no program without SYSTEMROOT.
     kept = {name: os.environ[name] for name in ("SYSTEMROOT", "TZ") if name in os.environ}
     process = await asyncio.create_subprocess_exec(
@@ -95,22 +85,8 @@ def _bubblewrap(program: str, bwrap: str | None) -> tuple[str, ...]:
     if bwrap is None:
         return ()
     outside = [] if program.startswith(("/usr/", "/bin/")) else [program]
-    prefix = (
-        bwrap,
-        "--unshare-all",
-        "--cap-drop",
-        "ALL",
-        "--die-with-parent",
-        "--new-session",
-        "--dev",
-        "/dev",
-    )
-    confined = (*prefix, *_read_only(*_SYSTEM, *outside))
+    confined = (bwrap, *CONFINED, "--dev", "/dev", *read_only(*SYSTEM, "/etc/localtime", *outside))
     trial = subprocess.run(
         [*confined, program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, env={}
     )
     return confined if trial.returncode == 0 else ()
-
-
-def _read_only(*paths: str) -> list[str]:
-    return [word for path in paths for word in ("--ro-bind-try", path, path)]

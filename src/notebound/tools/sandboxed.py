@@ -124,7 +124,7 @@ class _SandboxedTool:
             msgspec.json.encode(arguments), self._limits, self._network, variables, secrets
         )
         try:
-            return (await self._sandbox.run(self._snapshot, invocation)).rstrip("\r\n")
+            return (await self._sandbox.runtime.run(self._snapshot, invocation)).rstrip("\r\n")
         except SandboxError as error:
             cut_off = not (self._network or self._manifest.wasi_command) and _NETWORK_FAULT.search(str(error))
             hint = (
