@@ -50,9 +50,15 @@ def test_the_first_python_block_is_the_call(text):
     assert "Output" not in reply.text
 
 
-def test_a_block_may_hold_a_fence():
+@pytest.mark.parametrize("fence", ["```", "````"])
+def test_a_block_may_hold_a_fence(fence):
     code = "text = '''\n```\ninside\n```\n'''"
-    assert reply_to(f"````python\n{code}\n````").calls[0].arguments["code"] == code
+    assert reply_to(f"{fence}python\n{code}\n{fence}").calls[0].arguments["code"] == code
+
+
+@pytest.mark.parametrize("code", ["mark = \"'''\"", "print(1)  # '''"])
+def test_quotes_that_open_no_string_do_not_join_two_blocks(code):
+    assert reply_to(f"```python\n{code}\n```\n" * 2).calls[0].arguments["code"] == code
 
 
 @pytest.mark.parametrize(

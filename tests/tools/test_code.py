@@ -269,3 +269,8 @@ def test_sub_agents_write_code_too_each_with_variables_of_its_own():
 
     text = notebound.research("Go.", model=ScriptedModel([reply] * 5), code=True, agents=True).text
     assert all(said in text for said in ("child 11", "child 44", "parent 0"))
+
+
+def test_a_block_with_too_many_calls_is_told_the_limit(outputs):
+    block = "for _ in range(2100):\n  try: final_answer(1, 2, 3)\n  except TypeError: pass"
+    assert "may make 2,000 calls" in outputs(block)[0]

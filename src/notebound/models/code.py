@@ -24,6 +24,9 @@ _BLOCK = re.compile(
     r"(?P<fence>`{3,})(?P<language>[\w+-]*)[ \t]*\r?\n(?P<code>.*?)(?<!`)(?P=fence)`*[ \t]*\r?$",
     re.DOTALL | re.MULTILINE,
 )
+_STRING_OR_COMMENT = re.compile(
+    r"""("{3}|'{3})(?:\\.|[^\\])*?\1|(?P<unclosed>"{3}|'{3})|(["'])(?:\\.|[^\\\n])*?\3|#[^\n]*""", re.DOTALL
+)
 _PYTHON = ("python", "python3", "py", "tool_code", "")
 
 
@@ -52,13 +55,23 @@ def _as_call(reply: ModelReply) -> ModelReply:
     """What follows the first block is dropped: it was written without that block's result."""
     blocks = [block for block in _BLOCK.finditer(reply.text) if block["language"].lower() in _PYTHON]
     block = next((block for block in blocks if block["language"]), blocks[0] if blocks else None)
-    code = textwrap.dedent(block["code"].replace("\r\n", "\n")).strip() if block else ""
+    code = textwrap.dedent(_code(block).replace("\r\n", "\n")).strip() if block else ""
     if not (block and code):
         fault = next((call.fault for call in reply.calls if call.fault), prompt("no_code"))
         return replace(reply, calls=(Call(RUN_CODE.name, fault=fault),))
     return replace(
         reply, text=reply.text[: block.start()].strip(), calls=(Call(RUN_CODE.name, {"code": code}),)
     )
+
+
+def _code(block: re.Match[str]) -> str:
+    """A fence inside a triple-quoted string, as in an answer that shows code, does not end the block."""
+    rest = block.string[block.start("code") :]
+    for fence in re.finditer(rf"(?<!`){block['fence']}`*[ \t]*\r?$", rest, re.MULTILINE):
+        code = rest[: fence.start()]
+        if not any(string["unclosed"] for string in _STRING_OR_COMMENT.finditer(code)):
+            return code
+    return block["code"]
 
 
 def _as_text(entry: Entry) -> Iterator[Entry]:

@@ -14,6 +14,7 @@ MOST_CALLS = 2000
 Host = Callable[[str, tuple[Any, ...], dict[str, Any]], Awaitable[monty.ExternalResult]]
 """Carries out a call that the code makes."""
 
+_TOO_MANY_CALLS = f"A block may make {MOST_CALLS:,} calls. Do the rest in another."
 _UNCHANGED = "The variables are as they were before this block."
 _LOST = "The variables of earlier blocks could not be loaded, and are gone.\n"
 
@@ -59,7 +60,7 @@ class Interpreter:
         try:
             await self._drive(await session.feed_start(code, print_callback=self._print))
         except (monty.MontySyntaxError, monty.MontyRuntimeError) as raised:
-            error = raised.display()
+            error = raised.display().replace(f"suspension limit {MOST_CALLS} exceeded", _TOO_MANY_CALLS)
             # A limit stops the interpreter in mid-operation, and its heap cannot be trusted after that.
             if isinstance(raised.exception(), TimeoutError | MemoryError):
                 return self._ran(f"{error}\n{_UNCHANGED}")

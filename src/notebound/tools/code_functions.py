@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from notebound.context.view import as_json
 from notebound.session.events import Blocked, ToolOk, ToolSpec
 from notebound.session.values import Call
+from notebound.tools.code_stubs import bind, by_function_name, stub
 from notebound.tools.run_context import RunContext
-from notebound.tools.signatures import bind, by_function_name, stub
 from notebound.tools.tool import Arguments, ToolFailure
 
 if TYPE_CHECKING:
