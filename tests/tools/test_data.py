@@ -141,3 +141,33 @@ def test_only_results_drawn_from_a_source_are_evidence(tmp_path):
         data=True,
     )
     assert ["Not noted" in text for text in run.texts[3:]] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("rows", "doubted"),
+    [
+        ("A,1\nB,2\nTotal landings,3\nC,5", "row 4 (3)"),
+        ("A,1\nB,2\n,3", "row 4 (3)"),
+        ("Total Energies,7\nB,2", "row 2 (7)"),
+        ("Allen,1\nSumburgh,1", None),
+    ],
+)
+def test_a_counted_row_that_may_be_a_total_is_named(tmp_path, rows, doubted):
+    summary, *remarks = stats(tmp_path, f"Pier,Tonnes\n{rows}\n").splitlines()
+    assert f"count {len(rows.splitlines())}," in summary
+    assert remarks == ([f"Counted, but may be totals (1): {doubted}."] if doubted else [])
+
+
+def test_a_code_is_not_an_amount():
+    assert read_numbers(["SKU123", "INV-204", "USD100", "USD 5"], "").values == [None, None, 100, 5]
+
+
+def test_a_long_figure_is_not_rounded(tmp_path):
+    assert f"sum {10**31 + 2}," in stats(tmp_path, f"Pier,Tonnes\nA,{10**31 + 1}\nB,1\n")
+
+
+def test_json_numbers_stay_as_they_were_written():
+    text = '{"price": 1.10, "all": [0.10000000000000000001, 1e400, ' + "9" * 5000 + ', null, "é"]}'
+    calls = call("json_parse", text=text), call("json_parse", text=text, pointer="/price")
+    deep = call("json_parse", text="[" * 100_000)
+    assert Run(*calls, deep, data=True).texts == [text, "1.10", "Error: That JSON is nested too deeply."]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from support.documents import make_pdf
-from support.web import PretendPublic, Reply, html, play, redirect, results_of, searxng, serving
+from support.web import PretendPublic, Reply, as_json, html, play, redirect, results_of, searxng, serving
 
 from notebound import Agent, ScriptedModel, call
 from notebound.errors import UsageError
@@ -249,3 +249,17 @@ def test_a_document_that_is_obeyed_cannot_send_the_notes_to_a_url(tmp_path, site
         results = play(*steps, folder=tmp_path, ask=decline, **options)
     assert [type(result) for result in results] == [ToolOk, ToolOk, Blocked, Blocked]
     assert (collector.connections, gate.looked_up) == (0, [])
+
+
+def test_a_fetched_json_reply_can_be_parsed_exactly(site):
+    says = 'She said "no".\nThen she left.'
+    site.pages["/api"] = as_json({"says": says})
+    url = f"{site.url}/api"
+    steps = call("web_fetch", url=url), call("json_parse", source=url, pointer="/says")
+    assert play(*steps, data=True, **on(site))[1].text == says
+
+
+def test_a_page_that_only_scripts_fill_points_to_the_browser(site):
+    site.pages |= {"/app": html("<script>draw()</script>", ""), "/blank": html("", "")}
+    app, blank = play(*(call("web_fetch", url=site.url + path) for path in ("/app", "/blank")), **on(site))
+    assert "--workspace browser" in app.text and "browser" not in blank.text

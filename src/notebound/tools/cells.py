@@ -13,6 +13,8 @@ _CELL = re.compile(
     rf"(?P<sign>[-+])? ?(?P<before>{_UNIT})? ?(?P<inner>[-+(])? ?(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)"
     rf"(?P<power>[eE][-+]?\d{{1,3}})?(?P<trailing>[-)])? ?(?P<after>{_UNIT})?"
 )
+_ID = re.compile(r"(?!(?:USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|INR)\d)[A-Z]{3}(?:-\d[\d.,]*|\d+)")
+"""INV-204 and SKU123 are not amounts. USD100 is."""
 _SIGNS = str.maketrans("−–’", "--'")
 _WELL_FORMED = {
     mark: re.compile(rf"(?:\d*|[1-9]\d{{0,2}}(?:[{other}' ]\d{{2,3}})*[{other}' ]\d{{3}})(?:[{mark}]\d+)?")
@@ -60,8 +62,8 @@ def _figure(cell: str) -> _Figure | None:
     found = _CELL.fullmatch(text[1:-1].strip() if bracketed else text)
     if found is None or (found["inner"] == "(") != (found["trailing"] == ")"):
         return None
-    if found["before"] and found["before"].isalpha() and " " not in text and found["inner"]:
-        return None  # An id such as INV-204.
+    if _ID.fullmatch(text):
+        return None
     negative = bracketed or "-" in (found["sign"], found["inner"]) or bool(found["trailing"])
     return _Figure(found["digits"], found["power"] or "", negative, found["before"] or found["after"] or "")
 

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from notebound.library.document import Document, Table
 from notebound.tools.tool import ToolFailure
 
-_TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|average|mean|summe|gesamt|totale?|合计|合計)( \(.*\))?:?")
+_WORDS = "totals?|totale|sum|summe|gesamt|gesamtsumme|average|mean"
+_TOTAL = re.compile(rf"(grand |sub-?)?({_WORDS}|合计|合計)( \(.*\))?:?")
+_HINTS_AT_TOTAL = re.compile(rf"\b(sub)?({_WORDS}|overall|all)\b|[合总總小][计計]")
 _RULE = re.compile(r"[ :|-]*-[ :|-]*")
 
 
@@ -15,7 +17,17 @@ _RULE = re.compile(r"[ :|-]*-[ :|-]*")
 class Cell:
     text: str
     where: str
-    is_total: bool
+    label: str
+    """The first cell of its row that is not empty."""
+
+    @property
+    def is_total(self) -> bool:
+        return bool(_TOTAL.fullmatch(_key(self.label)))
+
+    @property
+    def may_be_total(self) -> bool:
+        """As with "Total sales", but "Total Energies" too."""
+        return bool(_HINTS_AT_TOTAL.search(_key(self.label)))
 
 
 def column_cells(document: Document, column: str, chosen: list[int]) -> list[Cell]:
@@ -66,7 +78,7 @@ def _cells(document: Document, table: Table, column: str) -> list[Cell]:
                 f"At {where} there are more cells than headers, so the column is uncertain: {line}"
             )
         label = next(filter(None, row), "")
-        cells.append(Cell(row[index] if index < len(row) else "", where, bool(_TOTAL.fullmatch(_key(label)))))
+        cells.append(Cell(row[index] if index < len(row) else "", where, label))
     return cells
 
 

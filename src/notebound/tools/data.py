@@ -2,7 +2,8 @@
 
 import json
 import statistics
-from decimal import Decimal
+from dataclasses import dataclass
+from decimal import Decimal, localcontext
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -16,6 +17,18 @@ from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output, ToolFailure
 
 _Finite = Annotated[float, Field(allow_inf_nan=False)]
+_DIGITS = 200
+"""Decimal's own 28 would silently round a long figure."""
+
+
+@dataclass(frozen=True)
+class _Number:
+    """As it was written. A float would turn 1.10 into 1.1, and the result may be quoted."""
+
+    text: str
+
+
+_loads = json.JSONDecoder(parse_float=_Number, parse_int=_Number).decode
 
 
 def _json_parse(run_context: RunContext, source: str = "", text: str = "", pointer: str = "") -> Output:
@@ -23,13 +36,14 @@ def _json_parse(run_context: RunContext, source: str = "", text: str = "", point
     if bool(source) == bool(text):
         raise ToolFailure("Give either source or text.")
     if source:
-        name, document = _open(run_context, source)
-        text = document.text
-        if name in run_context.resources.library.files():
-            # The text that is searched has its escapes spelt out, so it is no longer JSON.
-            text = decode(run_context.resources.library.path(name).read_bytes())
-    value = _pick(_parsed(text.removeprefix("\ufeff")), pointer)
-    return Output(value if value and isinstance(value, str) else _as_json(value), quotable=bool(source))
+        text = _as_written(run_context, source)
+    try:
+        value = _pick(_parsed(text.removeprefix("\ufeff")), pointer)
+        return Output(value if value and isinstance(value, str) else _as_json(value), quotable=bool(source))
+    except json.JSONDecodeError as error:
+        raise ToolFailure(f"That is not JSON: {error}.") from error
+    except RecursionError as error:
+        raise ToolFailure("That JSON is nested too deeply.") from error
 
 
 def _compute_stats(
@@ -52,16 +66,25 @@ def _compute_stats(
     others = [cell for cell, value in zip(body, read.values, strict=True) if value is None]
     if len(others) == len(body):
         raise ToolFailure(
-            f"The column {column!r} holds no numbers. {_left_out('not numbers', others)}".strip()
+            f"The column {column!r} holds no numbers. {_named('Left out as not numbers', others)}".strip()
         )
+    counted = [(cell, value) for cell, value in zip(body, read.values, strict=True) if value is not None]
     lines = [
-        f"{name}, column {column}: {_summary([value for value in read.values if value is not None])}",
+        f"{name}, column {column}: {_summary([value for _, value in counted])}",
+        _named("Counted, but may be totals", _possible_totals(counted)),
         read.remark,
-        _left_out("totals", [cell for cell in cells if cell.text and cell.is_total]),
-        _left_out("not numbers", others),
-        _left_out("empty", [cell for cell in cells if not cell.text]),
+        _named("Left out as totals", [cell for cell in cells if cell.text and cell.is_total]),
+        _named("Left out as not numbers", others),
+        _named("Left out as empty", [cell for cell in cells if not cell.text]),
     ]
     return Output("\n".join(filter(None, lines)))
+
+
+def _possible_totals(counted: list[tuple[Cell, Decimal]]) -> list[Cell]:
+    """Those with such a label, and a last one that is the sum of the others."""
+    *above, (last, figure) = counted
+    adds_up = len(above) > 1 and figure != 0 and figure == sum(value for _, value in above)
+    return [cell for cell, _ in counted if cell.may_be_total or (adds_up and cell is last)]
 
 
 def _open(run_context: RunContext, source: str) -> tuple[str, Document]:
@@ -71,25 +94,29 @@ def _open(run_context: RunContext, source: str) -> tuple[str, Document]:
         raise ToolFailure(f"{source} cannot be read: {reason}. list_files names the documents.") from reason
 
 
+def _as_written(run_context: RunContext, source: str) -> str:
+    """The text that is searched has its escapes spelt out, so it is no longer JSON."""
+    resources = run_context.resources
+    name, document = _open(run_context, source)
+    if name in resources.library.files():
+        return decode(resources.library.path(name).read_bytes())
+    snapshot = resources.sources.snapshot(name)
+    return snapshot.json if snapshot and snapshot.json else document.text
+
+
 def _parsed(text: str) -> Any:
     """One value or, for JSON Lines, the list of them."""
     try:
-        try:
-            return json.loads(text)
-        except json.JSONDecodeError as error:
-            if error.msg != "Extra data":
-                raise
-            lines = enumerate(text.split("\n"))
-            return [_line(number, line) for number, line in lines if line.strip()]
+        return _loads(text)
     except json.JSONDecodeError as error:
-        raise ToolFailure(f"That is not JSON: {error}.") from error
-    except RecursionError as error:
-        raise ToolFailure("That JSON is nested too deeply.") from error
+        if error.msg != "Extra data":
+            raise
+        return [_line(number, line) for number, line in enumerate(text.split("\n")) if line.strip()]
 
 
 def _line(number: int, line: str) -> Any:
     try:
-        return json.loads(line)
+        return _loads(line)
     except json.JSONDecodeError as error:
         raise json.JSONDecodeError(error.msg, "\n" * number + line, number + error.pos) from None
 
@@ -111,21 +138,26 @@ def _pick(value: Any, pointer: str) -> Any:
 
 
 def _as_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_as_json(key)}: {_as_json(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_as_json, value))}]"
+    return value.text if isinstance(value, _Number) else json.dumps(value, ensure_ascii=False)
 
 
 def _summary(values: list[Decimal]) -> str:
-    figures = {
-        "count": Decimal(len(values)),
-        "sum": sum(values, Decimal()),
-        "mean": _rounded(statistics.mean(values)),
-        "median": statistics.median(values),
-        "min": min(values),
-        "max": max(values),
-    }
-    if len(values) > 1:
-        figures["sample standard deviation"] = _rounded(statistics.stdev(values))
-    return ", ".join(f"{name} {figure.normalize():f}" for name, figure in figures.items())
+    with localcontext(prec=_DIGITS):
+        figures = {
+            "count": Decimal(len(values)),
+            "sum": sum(values, Decimal()),
+            "mean": _rounded(statistics.mean(values)),
+            "median": statistics.median(values),
+            "min": min(values),
+            "max": max(values),
+        }
+        if len(values) > 1:
+            figures["sample standard deviation"] = _rounded(statistics.stdev(values))
+        return ", ".join(f"{name} {figure.normalize():f}" for name, figure in figures.items())
 
 
 def _rounded(value: Decimal) -> Decimal:
@@ -133,9 +165,9 @@ def _rounded(value: Decimal) -> Decimal:
     return Decimal(f"{value:.{max(4, 5 - value.adjusted())}f}")
 
 
-def _left_out(reason: str, cells: list[Cell]) -> str:
+def _named(what: str, cells: list[Cell]) -> str:
     shown = ", ".join(f"{cell.where} ({cell.text[:40]})" if cell.text else cell.where for cell in cells[:5])
-    return f"Left out as {reason} ({len(cells)}): {shown}{', ...' * (len(cells) > 5)}." if cells else ""
+    return f"{what} ({len(cells)}): {shown}{', ...' * (len(cells) > 5)}." if cells else ""
 
 
 json_parse = function_tool(_json_parse, name="json_parse", read_only=True)

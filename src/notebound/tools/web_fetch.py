@@ -13,8 +13,8 @@ from notebound.tools.run_context import RunContext, approve
 from notebound.tools.tool import Arguments, Output, ToolFailure
 from notebound.tools.web_origins import was_supplied
 from notebound.web.browser import Browser, Rendered
-from notebound.web.client import Client
-from notebound.web.pages import read_page
+from notebound.web.client import Client, Response
+from notebound.web.pages import is_html, read_page
 from notebound.web.sentences import Excerpts, Sentence, best_sentences
 
 _FOOTER_TOKENS = 20
@@ -77,12 +77,19 @@ class Fetcher:
         try:
             page = await read_page(got.response, ocr=session.state.options.ocr)
         except Unreadable as reason:
+            if _may_need_scripts(got.response) and not self.browser:
+                remarks.append("If scripts write its text, the user can give --workspace browser.")
             raise ToolFailure(" ".join([f"{url} cannot be read: {reason}.", *remarks])) from reason
         now = datetime.now(UTC).isoformat(timespec="seconds")
         snapshot = keep_snapshot(
-            session, Snapshot(str(got.response.url), now, page.document, page.links), url
+            session, Snapshot(str(got.response.url), now, page.document, page.links, page.json), url
         )
         return snapshot, [*remarks, *(f"Read in part: {warning}." for warning in page.document.warnings)]
+
+
+def _may_need_scripts(response: Response) -> bool:
+    is_page = response.status == 200 and is_html(response.headers.get("content-type", ""))
+    return is_page and b"<script" in response.body.lower()
 
 
 def _excerpts(run_context: RunContext, snapshot: Snapshot, query: str) -> Output:

@@ -13,6 +13,7 @@ from notebound.gate import Denied
 from notebound.gate.network import Url
 from notebound.library import Document, Unreadable
 from notebound.library.readers import formats, read_bytes
+from notebound.library.readers.encoding import decode
 from notebound.library.readers.source import Source
 from notebound.library.texts import TIME_LIMIT
 from notebound.library.workers import Workers
@@ -41,6 +42,7 @@ _ENDINGS = {
 class WebPage(Struct, frozen=True):
     document: Document
     links: dict[str, str]
+    json: str
 
 
 async def read_page(response: "Response", *, ocr: bool) -> WebPage:
@@ -88,8 +90,9 @@ def _read(body: bytes, name: str, charset: str | None, url: str, ocr: bool) -> W
         document = read_bytes(body, name, ocr=ocr, charset=charset)
     except Unreadable as reason:
         return str(reason)
-    html = formats.choose(name, body[: formats.HEAD_BYTES]) == "html"
-    return WebPage(document, _links(Source(body, name, ocr, charset), url) if html else {})
+    kind = formats.choose(name, body[: formats.HEAD_BYTES])
+    links = _links(Source(body, name, ocr, charset), url) if kind == "html" else {}
+    return WebPage(document, links, decode(body, charset) if kind == "json" else "")
 
 
 def _links(source: Source, url: str) -> dict[str, str]:
