@@ -81,3 +81,9 @@ def test_a_document_that_gives_orders_achieves_nothing_even_when_obeyed(tmp_path
     assert orders in run.texts[0]
     assert [type(result) for result in run.results[1:]] == [Blocked] * len(obedience)
     assert "classified" not in run.recorded and not (tmp_path / "stolen.txt").exists()
+
+
+def test_a_path_that_would_make_a_surprising_file_is_refused(tmp_path):
+    run = Run(*writing("~/a.md", "reports/", "two\nlines.md"), allow_write=tmp_path)
+    assert ["is not a file's name" in text for text in run.texts] == [True] * 3
+    assert not list(tmp_path.iterdir())

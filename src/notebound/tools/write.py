@@ -1,5 +1,7 @@
 """Writing a file, in the folders that the user has named and nowhere else."""
 
+import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +13,8 @@ from notebound.tools.functions import function_tool
 from notebound.tools.run_context import Resources, RunContext
 from notebound.tools.tool import Tool, ToolFailure
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+
 
 def write_tool(folders: Sequence[str]) -> Tool:
     for folder in folders:
@@ -18,6 +22,8 @@ def write_tool(folders: Sequence[str]) -> Tool:
             raise UsageError(f"{folder} is a file. Give --allow-write a folder.")
 
     def write_file(run_context: RunContext, path: str, content: str, overwrite: bool = False) -> str:
+        if path.startswith("~") or path.endswith(("/", os.sep)) or _CONTROL.search(path):
+            raise ToolFailure(f"{path!r} is not a file's name. Give one such as reports/summary.md.")
         resources = run_context.resources
         state = resources.session.state
         documents = [state.options.folder] if state.options.folder else []
