@@ -1,7 +1,5 @@
 """The built-in researcher on the web: search, fetch the first results, note the sentences that answer."""
 
-import re
-
 from notebound.context.view import Context
 from notebound.models.keyless import KeylessModel, data_of
 from notebound.models.scripted import Reply, call
@@ -94,14 +92,14 @@ def _answer(last: list[_Pair]) -> Call:
 def _why_not(pairs: list[_Pair]) -> str:
     on_the_web = [(made, result) for made, result in pairs if made.name in ("web_search", "web_fetch")]
     read = any(made.name == "web_fetch" and isinstance(result, ToolOk) for made, result in on_the_web)
-    failures = [f"- {result.text}" for _, result in on_the_web if not isinstance(result, ToolOk)]
+    failures = [result.text for _, result in on_the_web if not isinstance(result, ToolOk)]
     why = (
         "The web pages that were read do not seem to answer this."
         if read
         else "No web page was found and read."
     )
-    # Set as code, a URL is not taken for a citation.
-    return re.sub(r"https?://\S+", r"`\g<0>`", "\n".join([why, *failures]))
+    # In a block of code, a URL is not taken for a citation.
+    return "\n".join([why, "```", *failures, "```"]) if failures else why
 
 
 def _decline(why: str) -> Call:
