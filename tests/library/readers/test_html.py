@@ -78,3 +78,8 @@ def test_a_book_is_read_in_its_reading_order_and_a_lost_chapter_is_reported(tmp_
 def test_a_copy_protected_book_says_so(tmp_path):
     with pytest.raises(Unreadable, match="copy-protected"):
         read_document(book(tmp_path, encryption='<e><CipherReference URI="book/a.xhtml"/></e>'))
+
+
+def test_struck_out_text_does_not_pass_for_current():
+    document = read_bytes(b"<p>It costs <del>$<b>90</b></del> <ins>$60</ins>. <s>Cash only.</s>", "a.html")
+    assert document.text == "It costs [struck out: $90] $60. [struck out: Cash only.]\n"

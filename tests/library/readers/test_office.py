@@ -148,3 +148,12 @@ def test_an_encrypted_opendocument_says_so(tmp_path):
 def test_rtf_is_read_with_its_accents_and_tables(name):
     data = rb"{\rtf1\ansi Caf\'e9 \u-10179?\u-8638?\par Item\cell Fee\cell\row Late\cell 5\cell\row}"
     assert read_bytes(data, name).text == "Café 🙂\n\nItem | Fee\nLate | 5\n"
+
+
+def test_struck_out_words_do_not_pass_for_current(tmp_path):
+    written = docx.Document()
+    paragraph = written.add_paragraph()
+    for words, struck in [("Rent is ", None), ("not ", True), ("yet", True), (" due.", False)]:
+        paragraph.add_run(words).font.strike = struck
+    written.save(tmp_path / "a.docx")
+    assert read_document(tmp_path / "a.docx").text == "Rent is [struck out: not yet] due.\n"

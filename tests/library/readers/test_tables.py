@@ -90,11 +90,32 @@ def test_an_unclosed_quote_costs_no_other_row():
         (",2022,2023\nOslo,1,2\nBergen,3,4\n", "| 2022 | 2023"),
         ("City,Boats,Cars\nOslo,1,2\n\nMoss,n/a,n/a\nBergen,3,4\n", "City | Boats | Cars"),
         ("Ship,Tons,Crew\nFram,402,16\n\nPort,Quays,Cranes\nBergen,3,4\n", "Port | Quays | Cranes"),
+        ("Exported by,Ann\nDate,2024-01-01\n\nCity,Boats\nOslo,1\nBergen,3\n", "City | Boats"),
+        ("City,Boats\nHam,n/a\n\nMoss,n/a\nBergen,3\n", "City | Boats"),
+        (
+            "City,2023,,2024,\n,In,Out,In,Out,All\nOslo,1,2,3,4,10\nBergen,5,6,7,8,26\n",
+            "City | 2023 In | 2023 Out | 2024 In | 2024 Out | All",
+        ),
+        ("Traffic\nCity,Boats,%,Cars,%\nBergen,5,6,7,8\n", "City | Boats | % | Cars | %"),
     ],
 )
 def test_a_row_gets_its_own_headers_or_none(text, headers):
     document = read_bytes(text.encode(), "a.csv")
     assert document.place(document.text.index("Bergen")).headers == headers
+
+
+def test_a_sheets_cell_that_is_merged_downwards_is_in_each_of_its_rows(tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in (["Region", "Port", "Quays"], ["North", "Oslo", 3], [None, "Bergen", 4], [None, "Moss", 5]):
+        workbook.active.append(row)
+    workbook.active.merge_cells("A2:A3")
+    workbook.save(tmp_path / "a.xlsx")
+    assert read_document(tmp_path / "a.xlsx").text.endswith("North | Bergen | 4\n| Moss | 5\n")
+
+
+def test_a_web_table_of_labelled_rows_has_no_column_headers():
+    document = read_bytes(b"<table><tr><th>Born<td>Paris<tr><th>Died<td>Rome</table>", "a.html")
+    assert place_of(document, "Died | Rome").headers == ""
 
 
 def test_cells_read_as_a_spreadsheet_shows_them(tmp_path):

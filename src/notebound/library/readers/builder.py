@@ -6,6 +6,9 @@ from notebound.library.document import Document, Heading, Part, Table
 from notebound.library.readers import limits
 from notebound.library.readers.tables import Row, join_cells, split_by_headers
 
+STRUCK_OUT = "[struck out: "
+"""Opens text that a reader sees with a line through it. "]" closes it."""
+
 
 class Builder:
     def __init__(self) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
-from notebound.library.readers.builder import Builder, superscript
+from notebound.library.readers.builder import STRUCK_OUT, Builder, one_line, superscript
+from notebound.library.readers.tables import join_cells
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCK_NAMES = (
@@ -13,6 +14,7 @@ _BLOCK_NAMES = (
     "form header hr legend li main nav ol p pre section summary table td th tr ul"
 )
 _BLOCKS = {*_BLOCK_NAMES.split(), *_HEADINGS}
+_STRUCK = ("del", "s", "strike")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _MOST_COLUMNS = 100
 
@@ -28,12 +30,21 @@ def add_blocks(builder: Builder, root: LexborNode) -> None:
         if piece.tag == "table":
             for caption in piece.css("caption"):
                 builder.paragraph(_text(caption))
-            builder.table(_rows(piece))
+            _add_table(builder, piece)
         elif piece.tag == "pre":
             builder.verbatim(_text(piece).strip("\n"))
         else:
             builder.heading(_HEADINGS[piece.tag or ""], _text(piece))
     _add_paragraphs(builder, text)
+
+
+def _add_table(builder: Builder, table: LexborNode) -> None:
+    """Where each row starts with its own label, as "Born | Paris" does, the first heads no others."""
+    rows = table.css("tr:has(> * + *)")
+    if all(row.css_first("tr > th:first-child + td:last-child") for row in rows) and not table.css("thead"):
+        builder.paragraph("\n".join(join_cells(list(map(one_line, cells))) for cells in _rows(table)))
+    else:
+        builder.table(_rows(table))
 
 
 def _add_paragraphs(builder: Builder, text: str) -> None:
@@ -59,7 +70,7 @@ def _walk(root: LexborNode, *, whole_blocks: bool) -> Iterator[str | LexborNode]
             yield node
             last = ""
         else:
-            stack += ["\n\n"] if node.tag in _BLOCKS else []
+            stack += ["\n\n"] if node.tag in _BLOCKS else ["]"] if node.tag in _STRUCK else []
             stack += list(node.iter(include_text=True))[::-1]
             if not (opening := _opening(node, last)):
                 continue
@@ -68,6 +79,8 @@ def _walk(root: LexborNode, *, whole_blocks: bool) -> Iterator[str | LexborNode]
 
 
 def _opening(node: LexborNode, before: str) -> str:
+    if node.tag in _STRUCK:
+        return STRUCK_OUT
     if node.tag == "sup":
         return superscript(before, node.text()).removesuffix(node.text())
     return "\n\n" if node.tag in _BLOCKS else "\n" if node.tag == "br" else ""

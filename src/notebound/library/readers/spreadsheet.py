@@ -2,7 +2,6 @@
 
 import datetime
 import io
-from collections.abc import Iterator
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError
 
@@ -34,14 +33,22 @@ def read(source: Source) -> Document:
     return builder.build()
 
 
-def _rows(sheet: CalamineSheet, cells: xlsx_cells.Cells) -> Iterator[list[str]]:
-    for row, values in enumerate(sheet.to_python(skip_empty_area=False)):
-        yield [
+def _rows(sheet: CalamineSheet, cells: xlsx_cells.Cells) -> list[list[str]]:
+    rows = [
+        [
             f"{_show(value * 100)}%"
             if isinstance(value, float) and (row, column) in cells.percentages
             else _show(value) or cells.errors.get((row, column), "")
             for column, value in enumerate(values)
         ]
+        for row, values in enumerate(sheet.to_python(skip_empty_area=False))
+    ]
+    # A cell that is merged downwards is repeated, so that every row stands by itself.
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for below in rows[top + 1 : bottom + 1]:
+            if column < len(below) and any(below):
+                below[column] = rows[top][column]
+    return rows
 
 
 def _show(value: object) -> str:

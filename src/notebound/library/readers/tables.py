@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 _HEADER_WITHIN_ROWS = 30
@@ -31,7 +31,22 @@ def split_by_headers(rows: list[Row]) -> Iterator[tuple[str, list[Row]]]:
         if header != 0:
             yield "", table[:header]
         if header is not None:
-            yield join_cells(table[header].cells), table[header:]
+            yield join_cells(_labels(table[: header + 1])), table[header:]
+
+
+def _labels(rows: list[Row]) -> list[str]:
+    """The last row's. Where they repeat, the row above tells them apart: "2023 Sales", "2024 Sales"."""
+    labels = rows[-1].cells
+    repeated = {label for label, count in Counter(labels).items() if label and count > 1}
+    if not repeated or len(rows) < 2 or rows[-2].number != rows[-1].number - 1:
+        return labels
+    above = (rows[-2].cells + [""] * len(labels))[: len(labels)]
+    groups: Iterator[str] = accumulate(above, lambda left, cell: cell or left)
+    full = [
+        f"{group} {label}".strip() if label in repeated else label or own
+        for group, own, label in zip(groups, above, labels, strict=True)
+    ]
+    return full if len(set(full)) > len(set(labels)) else labels
 
 
 def _separate_tables(rows: list[Row]) -> Iterator[list[Row]]:
@@ -43,16 +58,20 @@ def _separate_tables(rows: list[Row]) -> Iterator[list[Row]]:
         header = _find_header(block)
         if header is None or header + 1 == len(block) or not _has_figures(block[header + 1]):
             continue
-        if _has_figures(rows[gap - 1]) and not _is_row_with_blanks(block[header], rows[gap - 1]):
+        ends_a_table = _has_figures(rows[gap - 1])
+        # Such as "Exported by | Ann" and "Date | 2024-01-01", which are as wide as a narrow table.
+        ends_a_preamble = gap > 1 and gap == gaps[0] and not any(map(_has_figures, rows[:gap]))
+        model = rows[gap - 1] if ends_a_table else block[header + 1]
+        if (ends_a_table or ends_a_preamble) and not _is_row_with_blanks(block[header], model):
             yield rows[start:gap]
             start = gap
     if rows:
         yield rows[start:]
 
 
-def _is_row_with_blanks(row: Row, above: Row) -> bool:
-    """Whether `row` has no label where the row above has a figure, as "Ghana | n/a" has none."""
-    under_figures = [cell for cell, up in zip(row.cells, above.cells, strict=False) if _FIGURE.fullmatch(up)]
+def _is_row_with_blanks(row: Row, model: Row) -> bool:
+    """Whether `row` has no label where its neighbour has a figure, as "Ghana | n/a" has none."""
+    under_figures = [cell for cell, by in zip(row.cells, model.cells, strict=False) if _FIGURE.fullmatch(by)]
     return all(
         cell.lower() in ("", "-", "–", "—", "?", "na", "n/a", "none", "null") for cell in under_figures
     )

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from notebound.library.document import Document
 from notebound.library.readers.archive import Archive
-from notebound.library.readers.builder import Builder, superscript
+from notebound.library.readers.builder import STRUCK_OUT, Builder, superscript
 from notebound.library.readers.source import Source
 from notebound.library.readers.word_numbering import Numbering, value
 
@@ -125,13 +125,23 @@ def _flat_text(parent: Element) -> str:
 
 
 def _text(paragraph: Element) -> str:
-    text = ""
+    text, was_struck = "", False
     for run in _find(paragraph, "r"):
-        if run.find("rPr/vanish") is not None and value(run, "rPr/vanish") not in ("0", "false", "off"):
+        if _is_on(run, "vanish"):
             continue
         words = "".join(map(_piece, _find(run, "t", "p", *_CHARACTERS)))
-        text += superscript(text, words) if value(run, "rPr/vertAlign") == "superscript" else words
-    return text
+        if value(run, "rPr/vertAlign") == "superscript":
+            words = superscript(text, words)
+        if words and _is_on(run, "strike", "dstrike") != was_struck:
+            text += "]" if was_struck else STRUCK_OUT
+            was_struck = not was_struck
+        text += words
+    return text + "]" * was_struck
+
+
+def _is_on(run: Element, *effects: str) -> bool:
+    paths = (f"rPr/{effect}" for effect in effects)
+    return any(run.find(path) is not None and value(run, path) not in ("0", "false", "off") for path in paths)
 
 
 def _piece(element: Element) -> str:
