@@ -31,7 +31,8 @@ def defines(sentence: Sentence, reading: Reading) -> float:
     if not question.wants_meaning or not sentence.statement.whole:
         return 0
     verbs = find_cues(sentence.terms[:10], question.language, "is")
-    subjects = [sentence.terms[: verbs[0].start]] if verbs else []
+    lead_in = sentence.terms[: verbs[0].start] if verbs else []
+    subjects = [lead_in] if sum(term in question.stop for term in lead_in) <= 2 else []
     if sentence.statement.opens:
         subjects.append(sentence.label or reading.heading or reading.title)
     scores = [0.0]

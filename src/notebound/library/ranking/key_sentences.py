@@ -13,6 +13,8 @@ from notebound.library.sentences import Span, split_sentences
 from notebound.library.terms import analyse, stop_terms
 
 _OPENING_CHARS = 12_000
+_SAMPLE_CHARS = 3000
+"""Any text repeats itself more the longer it is, so padding is judged on a fixed length."""
 _NEIGHBOURS = 8
 _DIGITS = re.compile(r"\d+")
 _FULL_STOP = re.compile(r"[.!。！।][\"'”’)*]*$")
@@ -30,7 +32,7 @@ def key_sentence(library: Library, source: str) -> Span:
     if not sentences:
         return next(iter(split_sentences(document.text)), (0, 0))
     neighbours = _neighbours(library, source, analyse(opening, language), language)
-    if _is_padded(list(sentences.values()), neighbours):
+    if _is_padded([terms for (start, _), terms in sentences.items() if start < _SAMPLE_CHARS], neighbours):
         scores = _novelty(sentences, neighbours, stop_terms(language))
     else:
         scores = _aboutness(sentences, document, language)
@@ -53,9 +55,10 @@ def _neighbours(library: Library, source: str, terms: list[str], language: str) 
 def _is_padded(sentences: list[list[str]], neighbours: list[list[str]]) -> bool:
     """Whether most pairs of words recur, in this document or in its neighbours."""
     pairs = Counter(pair for terms in sentences for pair in pairwise(map(_without_digits, terms)))
-    shared = {pair for terms in neighbours for pair in pairwise(terms)}
+    shared = {pair for terms in neighbours for pair in pairwise(map(_without_digits, terms))}
+    repeated = sum(count for count in pairs.values() if count > 1)
     recurring = sum(count for pair, count in pairs.items() if count > 1 or pair in shared)
-    return recurring > 0.7 * pairs.total()
+    return repeated > 0.65 * pairs.total() or recurring > 0.82 * pairs.total()
 
 
 def _novelty(

@@ -39,7 +39,9 @@ class Question:
         self.total = sum(self.weights.values())
 
         self.kind = self._kind()
-        self.wants_meaning = not self.kind and any(cue.start == 0 for cue in self._cues("meaning"))
+        is_bare_term = len(self.text.split()) == 1 and len(self.terms) <= 3
+        asks_meaning = any(cue.start == 0 for cue in self._cues("meaning"))
+        self.wants_meaning = not self.kind and (asks_meaning or is_bare_term)
         asking = [cue.stop for cue in self._cues(*KINDS, "which")]
         opening = [cue.start for cue in self._cues(*KINDS, "which", "asking")]
         self.is_asked = 0 in opening or any(mark in self.text for mark in _QUESTION_MARKS)
