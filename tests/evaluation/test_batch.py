@@ -65,6 +65,26 @@ def test_the_batchs_own_files_among_the_documents_are_not_evidence(tmp_path):
     assert batch(*words)[2] == "1 of 1 rows: 1 not found\n"
 
 
+def test_a_table_among_the_documents_is_no_evidence_for_later_questions(tmp_path):
+    folder = write_folder(tmp_path / "docs", {"a.txt": fact(1), "mine.csv": "a,b\n1,2\n"})
+    (tmp_path / "q.txt").write_text("Who painted the chapel?")
+    batch(tmp_path / "q.txt", "--folder", folder, "--output", folder / "a.csv")
+    assert notebound("index", "--folder", folder)[1].splitlines() == [
+        "ignored a.csv: a batch's own answers",
+        "ignored a.csv.sessions/: a batch's own answers",
+        "Indexed 2 files as 2 passages; 2 ignored.",
+    ]
+
+
+def test_a_file_that_cannot_be_read_is_named_once(tmp_path):
+    folder = write_folder(tmp_path / "docs", {"a.txt": fact(1), "void.txt": ""})
+    (tmp_path / "q.txt").write_text("Who painted the chapel?")
+    status, _, err = batch(
+        tmp_path / "q.txt", "--folder", folder, "--per-file", "--output", tmp_path / "a.csv"
+    )
+    assert (status, err.count("void.txt")) == (1, 1)
+
+
 def test_seeds_repeat_a_question_and_a_question_listed_twice_is_asked_once(tmp_path):
     asked = fleet(tmp_path, 1)
     asked[0].write_text(asked[0].read_text() * 2)

@@ -13,6 +13,7 @@ from notebound.cli.indexing import list_files, one_line, show_progress
 if TYPE_CHECKING:
     from notebound.evaluation.batch import Batch
     from notebound.evaluation.rows import Row
+    from notebound.library import Skipped
 
 
 def add_batch_options(parser: argparse.ArgumentParser) -> None:
@@ -34,9 +35,8 @@ def run_with_progress(batch: "Batch") -> "list[Row]":
     from notebound.evaluation.batch import Watcher
 
     reading = show_progress if sys.stderr.isatty() else None
-    return batch.run(
-        Watcher(reading, lambda files: list_files("skipped", files, sys.stderr), _Progress().show)
-    )
+    progress = _Progress()
+    return batch.run(Watcher(reading, progress.skipped, progress.show))
 
 
 class _Progress:
@@ -45,15 +45,20 @@ class _Progress:
     def __init__(self) -> None:
         self._statuses: Counter[str] = Counter()
         self._failures: set[str] = set()
+        self._skipped: set[str] = set()
         self._shown: float | None = None
         self._wipe = "\r\x1b[K" if sys.stderr.isatty() else ""
+
+    def skipped(self, files: "list[Skipped]") -> None:
+        self._skipped = {file.source for file in files}
+        list_files("skipped", files, sys.stderr)
 
     def show(self, rows: "Sequence[Row]", total: int) -> None:
         new = rows[self._statuses.total() :]
         self._statuses.update(row.status.replace("_", " ") for row in new)
         for row in new:
             why = row.answer.partition("\n")[0]
-            if row.status == "error" and why not in self._failures:
+            if row.status == "error" and why not in self._failures and row.file not in self._skipped:
                 self._failures.add(why)
                 on = f" on {row.file}" if row.file else ""
                 print(self._wipe + one_line(f"Question {row.id} failed{on}: {why}"), file=sys.stderr)

@@ -24,6 +24,7 @@ from notebound.evaluation.questions import Question
 from notebound.evaluation.rows import Row, Table
 from notebound.library import Library, Skipped
 from notebound.library.records import short_hash
+from notebound.library.rules import BATCH_SESSIONS
 from notebound.options import Options
 from notebound.sources import open_library
 
@@ -51,7 +52,7 @@ class Batch:
 
     @property
     def sessions(self) -> Path:
-        return self.output.with_name(f"{self.output.name}.sessions")
+        return self.output.with_name(self.output.name + BATCH_SESSIONS)
 
     def run(self, watcher: Watcher) -> list[Row]:
         table = Table(self.output)
@@ -110,13 +111,12 @@ class Batch:
                 yield Job(row, options, str(self.sessions / key), fingerprint)
 
 
-def leaving_out(options: Options, *paths: Path) -> Options:
-    """A batch's own files are no evidence, even when they lie among the documents."""
-    inside = [
-        p.relative_to(options.folder) for p in paths if options.folder and p.is_relative_to(options.folder)
-    ]
-    patterns = ["/" + re.sub(r"[][*?\\ ]", r"\\\g<0>", path.as_posix()) for path in inside]
-    return replace(options, exclude=(*options.exclude, *patterns))
+def leaving_out(options: Options, questions: Path) -> Options:
+    """The questions are no evidence, even when they lie among the documents."""
+    if not (options.folder and questions.is_relative_to(options.folder)):
+        return options
+    pattern = "/" + re.sub(r"[][*?\\ ]", r"\\\g<0>", questions.relative_to(options.folder).as_posix())
+    return replace(options, exclude=(*options.exclude, pattern))
 
 
 def _identity(options: Options) -> list[tuple[str, object]]:

@@ -157,6 +157,8 @@ class Folder:
     def _reason(self, scope: _Scope, name: str, source: str, path: str, is_folder: bool) -> str | None:
         if reason := rules.reason_by_name(name):
             return reason
+        if rules.is_from_a_batch(path):
+            return "a batch's own answers"
         if is_folder:
             source += "/"
             if path in self._own_folders or rules.is_session(path):

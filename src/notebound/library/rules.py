@@ -11,6 +11,9 @@ import msgspec
 
 from notebound.errors import UsageError
 
+BATCH_SESSIONS = ".sessions"
+"""What follows a table's name in the name of its sessions' folder."""
+
 _HEAD_BYTES = 1_000_000
 _NEVER_DOCUMENTS = {
     "node_modules": "installed packages",
@@ -58,6 +61,12 @@ def is_session(folder: str) -> bool:
         return bool(line) and msgspec.json.decode(line, type=_JournalLine).event == "start"
     except (msgspec.DecodeError, ValueError, RecursionError):
         return False
+
+
+def is_from_a_batch(path: str) -> bool:
+    """A batch's table, or the folder of sessions beside it. Its answers would come back as evidence."""
+    table = path.removesuffix(BATCH_SESSIONS)
+    return table.lower().endswith((".csv", ".jsonl")) and Path(table + BATCH_SESSIONS).is_dir()
 
 
 def is_virtual_environment(folder: str) -> bool:

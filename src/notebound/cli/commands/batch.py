@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
     from notebound.evaluation.questions import read_questions
 
     questions, output = Path(arguments.questions).expanduser(), Path(arguments.output).expanduser().resolve()
-    options = leaving_out(Options().updated(**given_options(arguments)), questions.resolve(), output)
+    options = leaving_out(Options().updated(**given_options(arguments)), questions.resolve())
     batch = Batch(
         read_questions(questions),
         options,
