@@ -137,14 +137,16 @@ def test_the_folder_may_be_one_file(tmp_path):
 
 def test_attached_files_get_names_of_their_own(tmp_path):
     write_files(tmp_path, {"docs/a.txt": "apple", "x/a.txt": "banana", "y/a.txt": "cherry"})
-    library = Library(tmp_path / "docs", attached=[tmp_path / "x/a.txt"])
+    library = Library(tmp_path / "docs")
+    library.attach(tmp_path / "x/a.txt")
     assert library.files() == ["a (2).txt", "a.txt"]
     sources = [library.attach(tmp_path / folder / "a.txt") for folder in ("y", "x", "docs")]
     assert sources == ["a (3).txt", "a (2).txt", "a.txt"]
     library.refresh()
     assert library.search("cherry")[0].source == "a (3).txt"
     assert Library(tmp_path / "docs").search("cherry") == []
-    assert Library(None, attached=[tmp_path / "y/a.txt"]).document("a.txt").text == "cherry"
+    alone = Library(None)
+    assert alone.document(alone.attach(tmp_path / "y/a.txt")).text == "cherry"
 
 
 def test_a_missing_folder_is_a_usage_error_and_an_empty_one_is_not(tmp_path):

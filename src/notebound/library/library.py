@@ -43,12 +43,9 @@ class Library:
         exclude: Sequence[str] = (),
         ocr: bool = True,
         ignore: Sequence[Path] = (),
-        attached: Sequence[Path] = (),
     ) -> None:
         self._sources = Sources(folder, include, exclude, ignore)
-        for path in attached:
-            self._sources.attach(path)
-        identity = (str(self._sources.root or list(map(str, attached))), list(include), list(exclude), ocr)
+        identity = (str(self._sources.root), list(include), list(exclude), ocr)
         self._index_folder = home.cache_folder() / "indexes" / short_hash(repr(identity))
         self._texts = Texts(home.cache_folder() / "texts", ocr=ocr)
         self._refreshing = threading.RLock()
