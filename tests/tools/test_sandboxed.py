@@ -159,3 +159,11 @@ def test_a_reference_to_nothing_is_blamed_on_the_manifest(tmp_path):
 def test_a_tool_can_ask_for_its_users_name(tmp_path):
     tool = write_tool(tmp_path, "python -c 'import getpass; print(getpass.getuser())'")
     assert results_of(tool, probe("echo"))[0].text == "tool"
+
+
+@pytest.mark.parametrize(
+    ("run", "printed"), [("python parent.py", "1"), ("python parent.py && echo more", "2\nmore")]
+)
+def test_a_shell_stays_only_for_a_command_that_needs_one(tmp_path, run, printed):
+    tool = write_tool(tmp_path, run, files={"parent.py": "import os; print(os.getppid())"})
+    assert results_of(tool, probe("echo"))[0].text == printed

@@ -5,6 +5,7 @@ with it all that the tool started.
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,8 @@ from notebound.sandbox.process import run_process
 from notebound.sandbox.runtime import PROXY_VARIABLES, Builder, Invocation
 
 _PRLIMIT = "/usr/bin/prlimit"
+_ONE_PROGRAM = re.compile(r"(python3?|node) [\w ./=-]+")
+"""The shell can become such a command, which saves a process at each call."""
 _NETWORK = (
     "/etc/resolv.conf",
     "/etc/hosts",
@@ -77,7 +80,8 @@ class Bubblewrap(Builder):
         mounts += ["--ro-bind", str(snapshot / "env"), "/env"]
         mounts += _scratch("/tool", invocation.limits)
         mounts += ["--ro-bind-try", str(snapshot / "node_modules"), "/tool/node_modules"]
-        script = f"cp -PR /snapshot/. /tool || exit\n{self._manifest.entrypoint.run}"
+        run = self._manifest.entrypoint.run
+        script = f"cp -PR /snapshot/. /tool || exit\n{'exec ' if _ONE_PROGRAM.fullmatch(run) else ''}{run}"
         return await self._run(mounts, ["sh", "-c", script], invocation)
 
     async def _run(self, mounts: list[str], command: list[str], invocation: Invocation) -> str:
