@@ -180,6 +180,13 @@ def test_a_new_table_overleaf_does_not_get_the_headers_of_the_last(tmp_path):
     assert [table.headers for table in tables] == ["Ref | Defect | Owner | Cost", "Job | Work | Firm | Days"]
 
 
+def test_a_centred_header_heads_a_short_cell_to_its_left(tmp_path):
+    rows = [[["Ref"], [], ["Owner"]], [["K-9"], ["Sound."], ["Ops"]], *(row[:3] for row in DEFECTS[::2])]
+    stream = table_stream(rows).replace(b"(Ref) Tj ET", b"(Ref) Tj ET BT /F1 10 Tf 180 700 Td (Defect) Tj ET")
+    document = read_document(write_pdf(tmp_path / "a.pdf", [stream]))
+    assert place_of(document, "K-9 | Sound. | Ops").headers == "Ref | Defect | Owner"
+
+
 def test_a_numbered_list_is_no_table(tmp_path):
     items = [[["1."], ["Stop"]], *([[f"{n}."], DEFECTS[0][1]] for n in (2, 3, 4))]
     assert read_document(write_pdf(tmp_path / "a.pdf", [table_stream(items)])).tables == ()

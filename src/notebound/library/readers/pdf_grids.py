@@ -45,7 +45,7 @@ class Grids:
         if not (offsets_agree and (above or pdf_cells.has_hanging_lines(characters, text))):
             return [Block(text)]
         blocks, written = [], 0
-        for rows in _aligned(pdf_cells.rows(characters, text)):
+        for rows in _aligned(pdf_cells.rows(characters, text), unwrapped_too=bool(above)):
             start, end = rows[0][0].start, rows[-1][-1].end
             at_top = not written and start < _MARGIN_CHARACTERS
             if grid := _grid(rows, text, above if at_top else None):
@@ -56,17 +56,27 @@ class Grids:
         return [*blocks, Block(text[written:])]
 
 
-def _aligned(rows: list[list[Cell]]) -> Iterator[list[list[Cell]]]:
+def _aligned(rows: list[list[Cell]], *, unwrapped_too: bool) -> Iterator[list[list[Cell]]]:
     """Runs of rows whose cells stand in the same columns."""
     for has_cells, group in groupby(rows, key=lambda row: len(row) > 1):
-        run: list[list[Cell]] = []
-        for row in group if has_cells else ():
-            if run and not _fits([*run, row], _columns([*run, row])):
+        candidates = list(group)
+        if not (has_cells and (unwrapped_too or _wraps(candidates))):
+            continue
+        run, columns = candidates[:1], candidates[0]
+        for row in candidates[1:]:
+            widened = _columns([columns, row])
+            # A wide cell may join two columns, such as a centred header and a short cell left of it.
+            if not (_fits([columns, row], widened) or _fits([*run, row], widened)):
                 yield run
-                run = []
+                run, widened = [], row
             run.append(row)
-        if run:
-            yield run
+            columns = widened
+        yield run
+
+
+def _wraps(rows: list[list[Cell]]) -> bool:
+    """Headers and the labels of rows wrap in tables of figures too."""
+    return any(cell.wraps for row in rows[1:] for cell in row[1:])
 
 
 def _columns(rows: list[list[Cell]]) -> list[Cell]:
@@ -94,8 +104,7 @@ def _grid(rows: list[list[Cell]], text: str, above: _Grid | None) -> _Grid | Non
     if above and headers in ("", above.headers) and _fits(rows, above.columns):
         return above
     columns = _columns(rows)
-    wraps = any(cell.wraps for row in rows[1:] for cell in row[1:])
-    is_table = headers and wraps and len(rows) >= _FEWEST_ROWS and len(rows[0]) == len(columns)
+    is_table = headers and _wraps(rows) and len(rows) >= _FEWEST_ROWS and len(rows[0]) == len(columns)
     return _Grid(columns, headers) if is_table else None
 
 
