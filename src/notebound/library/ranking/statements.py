@@ -8,6 +8,7 @@ from notebound.library.passages import Passage
 from notebound.library.sentences import LONGEST_LABEL, Span, is_label, is_row, split_sentences
 
 _LONGEST_INTRODUCED = 400
+_CODE = ("@", "$ ", ">>>")
 _MARKUP = re.compile(r"#{1,6}\s|\.\.\s|```|[\W_]*$")
 _WHOLE = re.compile(r"(?:[.!?。！？।؟:;][\"'”’»)\]*`]*(?:\[[^\]]*\]|:[\d ,–-]+)*|[\u0e00-\u0e7f])$")
 
@@ -72,7 +73,7 @@ def _is_signature(unit: str, passage: Passage) -> bool:
 def _labels(text: str, span: Span, following: Span) -> bool:
     """A short line labels the indented text below it, or the paragraph below it if it stands apart."""
     unit, line, below = text[slice(*span)], _lines(text, span), _lines(text, following)
-    if line.strip() != unit or is_row(unit):
+    if line.strip() != unit or is_row(unit) or unit.startswith(_CODE):
         return False
     stands_apart = text[span[1] : following[0]] == "\n\n" and line == unit and not _is_whole(unit)
     is_short = len(unit) <= LONGEST_LABEL and unit[0] not in "-*•"
