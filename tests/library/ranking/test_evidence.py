@@ -139,6 +139,13 @@ def test_an_absent_subject_is_declined_with_the_nearest_miss(shelf):
     assert not any(evidence.strong for evidence in findings.evidence)
 
 
+def test_a_main_word_that_a_large_folder_never_uses_is_a_reason_to_decline(shelf):
+    notices = "".join(f"## Notice {n}\n\nBerth {n} is open.\n\n" for n in range(1100))
+    library = shelf({"notices.md": notices, "proxy.md": "A member may reverse a proxy vote."})
+    assert find_evidence(library, "How do I reverse a proxy?").found
+    assert not find_evidence(library, "How do I configure nginx as a reverse proxy?").found
+
+
 def test_sources_narrow_the_search_and_its_trails(shelf):
     findings = find_evidence(shelf(TOWN), "Where was the director of The Salt Road born?", sources=["a.md"])
     assert {evidence.source for evidence in findings.evidence} == {"a.md"}

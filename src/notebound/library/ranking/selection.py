@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 
 from msgspec import Struct
 
@@ -17,7 +18,10 @@ _MOST_CHARS = 1900
 _MOST_QUOTES = 8
 _MOST_SOURCES = 5
 _LONGEST_WITH_ANTECEDENT = 600
+_COVERS = 0.75
 _SETTLES = 0.98
+_SETTLES_IF_IT_COVERS = 0.9
+_WEAKER_CHARS_IF_IT_COVERS = 350
 _WORTH_SHOWING = 0.005
 _NEGLIGIBLE = 0.0002
 _ALIKE = 0.85
@@ -71,10 +75,20 @@ def _ranked(trails: list[Trail]) -> Iterator[tuple[Spot, bool]]:
     else:
         chain = _chain(trails[0], ranked, True) if trails[0].second else ranked[:1]
     yield from ((spot, True) for spot in chain)
-    if len(chain) == 1 and chance[chain[0]] >= _SETTLES:
+    reading, index = chain[0]
+    alone, is_asked = len(chain) == 1, reading.question.is_asked
+    covers = is_asked and reading.shares[index] >= _COVERS
+    if alone and chance[chain[0]] >= (_SETTLES_IF_IT_COVERS if covers else _SETTLES):
         return
-    worth = _worth(ranked, chance, 1 if trails[0].first.question.is_asked else _BREADTH)
-    yield from ((spot, False) for spot in sorted(worth, key=lambda spot: -worth[spot]))
+    worth = _worth(ranked, chance, 1 if is_asked else _BREADTH)
+    weaker = sorted((spot for spot in worth if spot not in chain), key=lambda spot: -worth[spot])
+    if alone and is_asked:
+        weaker = [(r, i) for r, i in weaker if r is reading or r.sentences[i].statement.whole]
+        lengths = accumulate((len(r.sentences[i].text) for r, i in weaker), initial=0)
+        weaker = (
+            weaker[: sum(length < _WEAKER_CHARS_IF_IT_COVERS for length in lengths)] if covers else weaker
+        )
+    yield from ((spot, False) for spot in weaker)
 
 
 def _chain(trail: Trail, ranked: list[Spot], whole: bool) -> list[Spot]:

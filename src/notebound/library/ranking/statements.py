@@ -53,7 +53,8 @@ def split_statements(passage: Passage) -> list[Statement]:
             first = start if label_start is None else label_start
             statements.append(Statement(first, spans[index - 1][1], label, opens, whole))
             label_start, opens = None, opens and not whole and label_start is None
-    return statements or [Statement(start, end, whole=False) for start, end in spans]
+    worded = [(start, end) for start, end in spans if any(map(str.isalnum, text[start:end]))]
+    return statements or [Statement(start, end, whole=False) for start, end in worded or spans]
 
 
 def _lines(text: str, span: Span) -> str:
