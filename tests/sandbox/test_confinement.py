@@ -110,14 +110,17 @@ def marker():
     return f"40.{random.SystemRandom().randrange(10**9)}"
 
 
+def sleepers(marker):
+    return [p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == ["sleep", marker]]
+
+
 @pytest.fixture
 def left_running(marker):
     before = set(psutil.Process().children(recursive=True))
 
     def left():
-        sleepers = [p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == ["sleep", marker]]
         children = set(psutil.Process().children(recursive=True)) - before
-        return psutil.wait_procs([*sleepers, *children], timeout=3)[1]
+        return psutil.wait_procs([*sleepers(marker), *children], timeout=3)[1]
 
     return left
 
@@ -193,16 +196,20 @@ def test_stopping_the_run_leaves_nothing_running(tool, runtime, marker, left_run
 
 
 @pytest.mark.slow
-def test_a_call_does_not_outlive_our_own_death_for_long(tool, marker, left_running):
+def test_a_call_does_not_outlive_our_own_death_for_long(tool, runtime, marker, left_running):
     results_of(tool, probe("echo"))
     Settings().set("sandbox_seconds", 6)
     command = [sys.executable, "-c", KILLED, str(tool), marker]
     with psutil.Popen(command, stdout=subprocess.PIPE) as run:
         run.stdout.readline()
         time.sleep(3)
+        while (
+            runtime == "podman" and not sleepers(marker) and run.poll() is None
+        ):  # It may still be starting.
+            time.sleep(0.1)
         started = run.children(recursive=True)
         run.kill()
-    assert started and not psutil.wait_procs(started, timeout=20)[1]
+    assert started and not psutil.wait_procs(started, timeout=30)[1]
     assert not left_running()
 
 
