@@ -10,6 +10,7 @@ _WHOLE_QUESTION = 0.99
 _LARGE_FOLDER = 1000
 _VERY_RARE = 0.8
 _MUCH_MISSED = 0.3
+_SHORT_QUESTION = 4
 
 
 def is_found(library: Library, trails: list[Trail]) -> bool:
@@ -27,7 +28,8 @@ def found_signals(library: Library, trails: list[Trail]) -> Signals:
     together = max(len(s.matches | best.first.in_context) for s in best.first.sentences)
     stray = len(best.first.matches) == 1 < len(matches) and not best.first.in_context
     missed = {term: 1.0 for term in matches if not matches[term] and question.rarity(term) >= _VERY_RARE}
-    stray = stray or question.share(missed) >= _MUCH_MISSED
+    # A long question has instructions and jargon that no document need share.
+    stray = stray or (len(matches) <= _SHORT_QUESTION and question.share(missed) >= _MUCH_MISSED)
     return {
         "bias": 1,
         "passage": weigh("passage", best.signals) / 10,
