@@ -120,13 +120,13 @@ def test_a_stuck_worker_does_not_outlive_a_killed_parent():
 @linux_only
 def test_ctrl_c_during_a_question_stops_the_reading_at_once(folder, tesseract, tmp_path_factory):
     pid_file = tmp_path_factory.mktemp("pid") / "pid"
-    tesseract(f"echo $$ $PPID > {pid_file}.new; mv {pid_file}.new {pid_file}; exec sleep 60")
+    tesseract(f"echo $$ $PPID > {pid_file}; exec sleep 60")
     script = (
         "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler); "
         "from notebound.cli.main import main; sys.exit(main())"
     )
     with subprocess.Popen([sys.executable, "-c", script, "run", "Any gauge?", "--folder", folder]) as process:
-        eventually(pid_file.exists)
+        eventually(lambda: pid_file.exists() and pid_file.read_text().endswith("\n"))
         process.send_signal(signal.SIGINT)
         assert process.wait(20) == 130
     eventually(lambda: not any(map(is_running, pid_file.read_text().split())))
