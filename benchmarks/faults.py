@@ -15,10 +15,12 @@ import random
 import re
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -59,7 +61,7 @@ def fact(number: int) -> str:
 def write_documents(folder: Path) -> Path:
     folder.mkdir(parents=True)
     for number, name in enumerate(NAMES):
-        text = f"{fact(number)} " + "Routine remarks follow here. " * 70
+        text = f"{fact(number)} " + "Routine remarks follow here. " * 130
         make_docx(folder / name, [text]) if name.endswith(".docx") else (folder / name).write_text(text)
     return folder
 
@@ -82,15 +84,18 @@ def next_call(request: Request) -> tuple[str, Call]:
 
 
 @contextmanager
-def serving(log: Path, failing: float, seed: int) -> Iterator[None]:
-    """The server has its own process, and logs each reply or failure as a line."""
+def serving(log: Path, failing: int, seed: int) -> Iterator[None]:
+    """The server has its own process, and logs each request. It fails `failing` in every ten."""
 
     def serve(pipe: Connection) -> None:
         chance = random.Random(seed)
+        fates = (fate < failing for _ in count() for fate in chance.sample(range(10), 10))
+        drawing = threading.Lock()
 
         def reply(request: Request) -> object:
             task, made = next_call(request)
-            failed = chance.random() < failing
+            with drawing:
+                failed = next(fates)
             with log.open("a") as file:
                 file.write("failed\n" if failed else step_key(task, made.name, made.arguments) + "\n")
             return chance.choice(FAILURES) if failed else made
@@ -148,8 +153,8 @@ def judge(session: Path, tally: Counter[str]) -> None:
     times = [sum(fact(number) in line for line in lines) for number in range(len(NAMES))]
     steps = finished_steps(session)
     tally["sessions"] += 1
-    tally["lost"] += sum(not count or fact(number) not in cited for number, count in enumerate(times))
-    tally["doubled"] += sum(count > 1 for count in times)
+    tally["lost"] += sum(not n or fact(number) not in cited for number, n in enumerate(times))
+    tally["doubled"] += sum(n > 1 for n in times)
     tally["repeated"] += len(steps) - len(set(steps))
 
 
@@ -159,14 +164,11 @@ def moment(session: Path) -> str:
     event, data = (last[0]["event"], last[0]["data"]) if last else ("start", {})
     if event in ("spent", "tool_progress") or data.get("tool") == "delegate":
         return "in sub-agents"
-    moments = {
-        "start": "indexing or starting",
-        "resumed": "indexing or starting",
-        "compacted": "just after a fold",
-    }
-    return moments.get(
-        event, "in a call" if event in ("model_reply", "tool_start", "note_added") else "between calls"
-    )
+    if event in ("start", "resumed"):
+        return "indexing or starting"
+    if event in ("compacted", "reminder"):
+        return "around a fold"
+    return "in a call" if event in ("model_reply", "tool_start", "note_added") else "between calls"
 
 
 def wait_a_while(process: BaseProcess, session: Path, chance: random.Random) -> None:
@@ -202,7 +204,7 @@ def kills(root: Path, wanted: int, seed: int) -> Counter[str]:
     return tally
 
 
-def crowd(root: Path, sessions: int, failing: float, seed: int) -> Counter[str]:
+def crowd(root: Path, sessions: int, failing: int, seed: int) -> Counter[str]:
     """All at once on one folder that has no index yet. A run that gives up is launched again."""
     documents, log = write_documents(root / "documents"), root / "requests"
     folders = [root / f"session-{number}" for number in range(sessions)]
@@ -230,7 +232,7 @@ def main() -> int:
         os.environ.pop("OPENAI_API_KEY", None)
         trials = {
             "`kill -9`": kills(root, arguments.kills, arguments.seed),
-            "30% of requests fail": crowd(root / "failing", arguments.sessions, 0.3, arguments.seed),
+            "30% of requests fail": crowd(root / "failing", arguments.sessions, 3, arguments.seed),
             "All at once on one folder": crowd(root / "crowd", arguments.sessions, 0, arguments.seed),
         }
     print("| Trial | Sessions | Notes lost | Notes doubled | Finished model calls repeated | Counts |")
@@ -239,7 +241,7 @@ def main() -> int:
     for name, tally in trials.items():
         figures = [tally.pop(key, 0) for key in ("sessions", "lost", "doubled", "repeated")]
         faults += sum(figures[1:])
-        counts = "; ".join(f"{count} {what}" for what, count in tally.most_common())
+        counts = "; ".join(f"{n} {what}" for what, n in tally.most_common())
         print(f"| {name} | {' | '.join(map(str, figures))} | {counts} |")
     return 1 if faults else 0
 
