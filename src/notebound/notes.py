@@ -51,8 +51,11 @@ class NotesFile:
         self.gate.replace(self.path, text.encode())
 
     def _load(self) -> None:
-        self._stamp = self._current_stamp()
-        content = self.gate.check_write(self.path).read_bytes() if self._stamp else b""
+        stamp = self._current_stamp()
+        if stamp and stamp != self._stamp:  # It may have become a link to a file elsewhere.
+            self.gate.check_write(self.path)
+        self._stamp = stamp
+        content = self.path.read_bytes() if stamp else b""
         if content != self._bytes:
             self._bytes, (self._text, self._utf8) = content, _decode(content)
 

@@ -93,6 +93,8 @@ class Sources:
         if self._root is None:
             raise Unreadable(f"there is no document called {path}")
         resolved = self._gate.check_read(self._root / path)
+        if resolved == self._root / path and resolved.is_relative_to(self._root):
+            return resolved.relative_to(self._root).as_posix()
         # A link inside the folder is listed, and so cited, under its own name.
         for candidate in (Path(os.path.normpath(self._root / path)), resolved):
             if candidate.is_relative_to(self._root) and candidate.resolve() == resolved:

@@ -3,12 +3,20 @@
 import asyncio
 import contextlib
 import contextvars
+import os
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
+from functools import partial
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_Inbox = SimpleQueue[Callable[[], None]]
+_MOST_IDLE = 4
+_idle: list[_Inbox] = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)  # Threads do not survive a fork.
 
 
 async def in_thread(function: Callable[[], T]) -> T:
@@ -57,5 +65,18 @@ def _start(function: Callable[[], T]) -> Future[T]:
         except BaseException as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
+    try:
+        inbox = _idle.pop()
+    except IndexError:
+        inbox = SimpleQueue()
+        threading.Thread(target=_serve, args=(inbox,), daemon=True).start()
+    inbox.put(partial(contextvars.copy_context().run, work))
     return outcome
+
+
+def _serve(inbox: _Inbox) -> None:
+    """A few threads are kept, since starting one costs a tenth of a step's CPU."""
+    inbox.get()()
+    while len(_idle) < _MOST_IDLE:
+        _idle.append(inbox)
+        inbox.get()()
