@@ -62,11 +62,12 @@ def main():
     parser.add_argument("--long", type=int, default=5000, help="documents in the long run")
     parser.add_argument("--peer-python", help="a Python that has LangChain installed")
     arguments = parser.parse_args()
+    pythons = {"langchain": arguments.peer_python or peer_python(), "notebound": sys.executable}
+    turns = [[measure(*agent, arguments.documents) for agent in pythons.items()] for _ in range(3)]
+    medians = [sorted(each, key=lambda run: run[1]["cpu_ms"])[1] for each in zip(*turns, strict=True)]
     runs = {
-        f"LangChain, N={arguments.documents}": measure(
-            "langchain", arguments.peer_python or peer_python(), arguments.documents
-        ),
-        f"notebound, N={arguments.documents}": measure("notebound", sys.executable, arguments.documents),
+        f"LangChain, N={arguments.documents}": medians[0],
+        f"notebound, N={arguments.documents}": medians[1],
         f"notebound, N={arguments.long} (long)": measure("notebound", sys.executable, arguments.long),
     }
     print(
