@@ -84,10 +84,16 @@ def test_after_any_edits_the_index_holds_exactly_the_folder(tmp_path_factory, ed
             assert holding(library, word) == sorted(source for source in truth if truth[source] == word)
 
 
+def swap(path, content):
+    """tantivy may still have the old file mapped, and cutting a mapped file short is a bus error."""
+    path.unlink()
+    path.write_bytes(content)
+
+
 DAMAGE = {
     "deleted": lambda path: path.unlink(),
-    "emptied": lambda path: path.write_bytes(b""),
-    "overwritten": lambda path: path.write_bytes(b"\x07" * path.stat().st_size),
+    "emptied": lambda path: swap(path, b""),
+    "overwritten": lambda path: swap(path, b"\x07" * path.stat().st_size),
 }
 
 
