@@ -110,6 +110,14 @@ def marker():
     return f"40.{random.SystemRandom().randrange(10**9)}"
 
 
+def is_alive(process):
+    """An orphan that has ended stays a zombie until init reaps it."""
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def sleepers(marker):
     return [p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == ["sleep", marker]]
 
@@ -209,7 +217,11 @@ def test_a_call_does_not_outlive_our_own_death_for_long(tool, runtime, marker, l
             time.sleep(0.1)
         started = run.children(recursive=True)
         run.kill()
-    assert started and not psutil.wait_procs(started, timeout=30)[1]
+    assert started
+    deadline = time.monotonic() + 30
+    while any(map(is_alive, started)):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
     assert not left_running()
 
 

@@ -194,7 +194,7 @@ def test_a_loop_of_calls_is_stopped(outputs):
 
     tools = [function_tool(tool, read_only=True) for tool in (large, small)]
     many, heavy = outputs("for n in range(2500): small()", "for n in range(30): large()", tools=tools)
-    assert "limit" in many and "2000" in many
+    assert "may make 2,000 calls" in many
     assert "Do less in one" in heavy
 
 
