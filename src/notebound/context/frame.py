@@ -7,7 +7,7 @@ from typing import Any
 from notebound.context.tokens import Count
 from notebound.context.view import MESSAGE_TOKENS, fixed_tokens
 from notebound.errors import NoteboundError
-from notebound.session.events import Configured, UserMessage
+from notebound.session.events import Configured
 from notebound.session.state import State
 
 SMALLEST_STEP = 250
@@ -85,5 +85,5 @@ class Frame:
         return self.limit - self.reply_tokens - self.fixed - shares - task
 
     def _steering(self, state: State) -> int:
-        recent = [entry.text for entry in state.turn.recent if isinstance(entry, UserMessage)]
-        return sum(self.count(text) + MESSAGE_TOKENS for text in state.turn.folded_messages + recent)
+        _task, *messages = state.turn.said
+        return sum(self.count(text) + MESSAGE_TOKENS for text in messages)
