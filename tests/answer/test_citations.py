@@ -64,7 +64,7 @@ def test_a_figure_that_the_quotes_do_not_hold_is_queried_once_and_then_flagged(d
 
     assert len(events(out, "reminder")) == 1
     assert answer.status == "answered"
-    assert "[unverified: 124]" in answer.text
+    assert "lift 124 [unverified] tonnes" in answer.text
 
 
 def test_a_quote_is_checked_again_when_its_source_changes_before_the_answer(docs, out):
@@ -121,7 +121,7 @@ def test_a_citation_is_known_however_a_model_writes_it(docs, out, written):
 def test_words_in_quotation_marks_must_be_in_a_cited_source(docs, out, quotation, doubted):
     answer, _ = answered(docs, out, *[f"It says {quotation} [n1]"] * 3)
 
-    assert ("[unverified: quotation]" in answer.text) == doubted
+    assert ("[unverified]" in answer.text) == doubted
 
 
 def test_a_notes_own_claim_is_checked_when_it_is_written_out(docs, out):

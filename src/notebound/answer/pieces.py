@@ -1,26 +1,21 @@
-"""An answer cut into prose, citations and doubts, for each format to set in its own way."""
+"""A draft cut into prose, citations and doubts, for each format to set in its own way.
+
+What does not resolve is marked, and never dropped.
+"""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
 
-from notebound.answer.citations import (
-    ALL_NOTES,
-    ALONE,
-    CITE,
-    COMPUTED,
-    FENCED,
-    NOT_A_QUOTE,
-    NOT_A_SOURCE,
-    REFERENCE,
-    cited_ids,
-    cited_words,
-    written_quote,
-)
-from notebound.answer.claims import quotations
+from notebound.answer.citations import ALL_NOTES, ALONE, CITE, FENCED, REFERENCE, cited_ids, quotations
 from notebound.answer.figures import missing_figures
-from notebound.answer.transcript import Outcome
-from notebound.session.values import Citation
+from notebound.session.values import Citation, Note, Unverified
+
+COMPUTED = "a figure that is not in the cited quotes"
+NOT_A_SOURCE = "not the source of any cited note"
+NOT_A_QUOTE = "a quotation that is not in the cited sources"
 
 
 @dataclass(frozen=True)
@@ -46,69 +41,68 @@ class Code:
 
 @dataclass(frozen=True)
 class Doubt:
-    """Something that code could not confirm. It has no text where it was only a citation."""
+    """Words that code could not confirm, or the citation of a `note` that does not resolve."""
 
     text: str
     reason: str
+    note: str = ""
 
 
 Piece = str | Verbatim | Code | Cited | Doubt
 """A string is the model's own Markdown."""
 
 
-def cut(outcome: Outcome) -> list[list[Piece]]:
-    """The answer's lines."""
-    return list(_Cutter(outcome).lines())
+class Judge(Protocol):
+    notes: dict[str, Note]
+    told: str
+    """What needs no source, such as the user's own words."""
+
+    def all_ids(self) -> list[str]:
+        """What `[all notes]` stands for."""
+
+    def citation(self, note_id: str) -> Citation | str:
+        """The citation, or the reason why there is none."""
+
+    def upholds(self, doubt: Doubt, evidence: list[Citation], vouched: str) -> bool:
+        """Whether to mark it. `evidence` is cited for its claim, and `vouched` is all that is quoted."""
 
 
-def as_plain_text(outcome: Outcome) -> str:
-    def written(piece: Piece) -> str:
-        match piece:
-            case Cited(citation, alone=True):
-                return f"{written_quote(citation)} [{citation.id}]"
-            case Cited(citation):
-                return f"[{citation.id}]"
-            case Doubt(text):
-                return f"{text} [unverified]".lstrip()
-            case Verbatim(text) | Code(text):
-                return text
-        return str(piece)
-
-    body = "\n".join("".join(map(written, line)) for line in cut(outcome))
-    return f"{outcome.remark}\n\n{body}".strip()
-
-
-class _Cutter:
-    """Marks what `Resolved` marked, from its record: the sources may have changed since."""
-
-    def __init__(self, outcome: Outcome) -> None:
-        self._outcome = outcome
-        self._citations = {citation.id: citation for citation in outcome.citations}
-        self._reasons = {item.text: item.reason for item in outcome.unverified}
-
-    def lines(self) -> Iterator[list[Piece]]:
-        known = self._citations.keys() | self._reasons.keys()
-        listed = "\n".join(f"- [{note_id}]" for note_id in self._outcome.notes if note_id in known)
-        draft = re.sub(rf"\n?[ \t]*(?:[-*] )?{re.escape(ALL_NOTES)}", f"\n{listed}\n", self._outcome.draft)
+class Pieces:
+    def __init__(self, draft: str, judge: Judge) -> None:
+        self._judge = judge
+        if ALL_NOTES in draft:
+            listed = "\n".join(f"- [{note_id}]" for note_id in judge.all_ids())
+            draft = re.sub(rf"\n?[ \t]*(?:[-*] )?{re.escape(ALL_NOTES)}", f"\n{listed}\n", draft)
+        ids = dict.fromkeys(cited_ids(FENCED.sub("", draft.strip())))
+        self._resolved = {note_id: judge.citation(note_id) for note_id in ids}
+        self.citations = [found for found in self._resolved.values() if isinstance(found, Citation)]
+        self.lines: list[list[Piece]] = []
         for at, block in enumerate(FENCED.split(draft.strip())):
-            if at % 2:
-                yield [Code(block)]
-            else:
-                yield from self._prose(block.split("\n"))
+            self.lines += [[Code(block)]] if at % 2 else self._prose(block.split("\n"))
+
+    @property
+    def unverified(self) -> list[Unverified]:
+        doubts = (piece for line in self.lines for piece in line if isinstance(piece, Doubt))
+        return list(dict.fromkeys(Unverified(doubt.note or doubt.text, doubt.reason) for doubt in doubts))
+
+    @cached_property
+    def _vouched(self) -> str:
+        return _words_of(self.citations) + self._judge.told
 
     def _prose(self, lines: list[str]) -> Iterator[list[Piece]]:
         for at, line in enumerate(lines):
             if alone := ALONE.fullmatch(line):
                 yield from ([alone[1] or "- ", *self._whole_note(key)] for key in cited_ids(line))
             elif line or 0 < at < len(lines) - 1:  # The rest of a fence's own line is no line.
-                cited = [self._citations[key] for key in cited_ids(line) if key in self._citations]
-                yield list(self._claim(line, cited or self._outcome.citations))
+                resolved = map(self._resolved.get, cited_ids(line))
+                cited = [found for found in resolved if isinstance(found, Citation)]
+                yield list(self._claim(line, cited or self.citations))
 
     def _whole_note(self, note_id: str) -> Iterator[Piece]:
-        note, citation = self._outcome.notes.get(note_id), self._citations.get(note_id)
+        note, citation = self._judge.notes.get(note_id), self._resolved[note_id]
         said = " ".join(CITE.sub("", note.text).split()) if note else ""
-        if not citation:
-            yield Doubt(said, self._reason(note_id))
+        if isinstance(citation, str):
+            yield Doubt(said, citation, note_id)
             return
         if note and note.text.split() != note.quote.split():
             pieces = self._claim(f"{said} ", [citation])
@@ -116,12 +110,10 @@ class _Cutter:
         yield Cited(citation, alone=True)
 
     def _claim(self, claim: str, evidence: list[Citation]) -> Iterator[Piece]:
-        quoted = [text for text, _ in quotations(REFERENCE.sub("", claim)) if self._has(text, NOT_A_QUOTE)]
-        figures = [text for text in self._missing_figures(claim, evidence) if self._has(text, COMPUTED)]
-        doubts = {text: Doubt(text, NOT_A_QUOTE) for text in quoted}
-        doubts |= {figure: Doubt(figure, COMPUTED) for figure in figures}
-        # The answer has a doubt with a reference inside it, or with other digits, in a form of its own.
-        unplaced = dict(doubts)
+        """The model's words, with a mark on whatever this evidence does not hold."""
+        suspects = self._suspects(REFERENCE.sub("", claim), evidence)
+        doubts = {d.text: d for d in suspects if self._judge.upholds(d, evidence, self._vouched)}
+        unplaced = dict(doubts)  # One with a citation inside it is not found again, and goes at the end.
         for piece in self._references(claim):
             for part in _around(piece, doubts) if isinstance(piece, str) else [piece]:
                 if isinstance(part, Doubt):
@@ -129,40 +121,40 @@ class _Cutter:
                 yield part
         yield from (part for doubt in unplaced.values() for part in (" ", doubt))
 
+    def _suspects(self, claim: str, evidence: list[Citation]) -> Iterator[Doubt]:
+        yield from (Doubt(text, NOT_A_QUOTE) for text in quotations(claim))
+        if any(map(str.isdigit, claim)):
+            places = (self._judge.notes[citation.id].place for citation in evidence)
+            held = " ".join([_words_of(evidence), self._judge.told, *(p.heading for p in places if p)])
+            yield from (Doubt(figure, COMPUTED) for figure in missing_figures(claim, held))
+
     def _references(self, claim: str) -> Iterator[Piece]:
         written = 0
         for found in REFERENCE.finditer(claim):
-            if found[1] or self._has(found[0], NOT_A_SOURCE):
-                yield claim[written : found.start()]
-                yield from (
-                    map(self._mark, cited_ids(found[0])) if found[1] else [Doubt(found[0], NOT_A_SOURCE)]
-                )
+            if marks := self._marks(found):
+                yield from (claim[written : found.start()], *marks)
                 written = found.end()
         yield claim[written:]
 
-    def _missing_figures(self, claim: str, evidence: list[Citation]) -> list[str]:
-        """A figure may be in doubt on one line and in the evidence for another."""
-        if not self._reasons:
+    def _marks(self, reference: re.Match[str]) -> list[Piece]:
+        """What takes a reference's place. With nothing, it stays as it is."""
+        written = reference[0]
+        if reference[1]:
+            return [self._cited(note_id) for note_id in cited_ids(written)]
+        if not (reference["url"] or reference["pointer"]) or written in self._vouched:
             return []
-        outcome = self._outcome
-        places = (outcome.notes[citation.id].place for citation in evidence)
-        words = [
-            cited_words(evidence),
-            outcome.question,
-            *outcome.steering,
-            *(p.heading for p in places if p),
-        ]
-        return missing_figures(REFERENCE.sub("", claim), " ".join(words))
+        if reference["pointer"] and any(citation.source in written for citation in self.citations):
+            return []
+        doubt = Doubt(written, NOT_A_SOURCE)
+        return [doubt] if self._judge.upholds(doubt, self.citations, self._vouched) else []
 
-    def _mark(self, note_id: str) -> Piece:
-        citation = self._citations.get(note_id)
-        return Cited(citation, alone=False) if citation else Doubt("", self._reason(note_id))
+    def _cited(self, note_id: str) -> Piece:
+        found = self._resolved[note_id]
+        return Doubt("", found, note_id) if isinstance(found, str) else Cited(found, alone=False)
 
-    def _reason(self, note_id: str) -> str:
-        return self._reasons.get(note_id, "there is no such note")
 
-    def _has(self, text: str, reason: str) -> bool:
-        return self._reasons.get(text) == reason
+def _words_of(citations: list[Citation]) -> str:
+    return " ".join(f"{c.quote} {c.headers} {c.source} " for c in citations)
 
 
 def _around(prose: str, doubts: dict[str, Doubt]) -> Iterator[Piece]:

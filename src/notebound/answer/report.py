@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote
 
-from notebound.answer.pieces import Piece, cut
+from notebound.answer.judges import ByRecord
+from notebound.answer.pieces import Piece, Pieces
 from notebound.answer.transcript import Outcome, Transcript
 from notebound.answer.verify import Verdict, Verifier
 from notebound.session.values import SkippedFile
@@ -63,7 +64,7 @@ def build_report(transcript: Transcript, verifier: Verifier, base: Path) -> Repo
             for number, verdict in enumerate(verifier.check(outcome), numbered + 1)
         }
         numbered += len(footnotes)
-        sections.append(Section(outcome, cut(outcome), footnotes))
+        sections.append(Section(outcome, Pieces(outcome.draft, ByRecord(outcome)).lines, footnotes))
     return Report(transcript, sections, datetime.now(UTC).date().isoformat())
 
 

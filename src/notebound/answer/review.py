@@ -1,7 +1,9 @@
 """Accepting a draft or sending it back, and writing the answer that a launch ends with."""
 
-from notebound.answer.citations import ALL_NOTES, COMPUTED, NOT_A_SOURCE, Resolved, cited_ids, tidied
-from notebound.answer.evidence import Evidence
+from notebound.answer.citations import ALL_NOTES, cited_ids, tidied
+from notebound.answer.judges import BySources
+from notebound.answer.pieces import COMPUTED, NOT_A_SOURCE, Pieces
+from notebound.answer.text import whole_text
 from notebound.prompts import prompt
 from notebound.session.events import Finish, Reminder, TurnResult
 from notebound.session.state import State
@@ -32,7 +34,7 @@ class Reviewer:
         resolved = self._resolve(finish.text, found=finish.found)
         unsourced = finish.found and self._needs_sources and not resolved.citations
         answered = finish.found and not unsourced and bool(finish.text.strip())
-        text = resolved.text or "The model gave no answer."
+        text = whole_text(resolved) or "The model gave no answer."
         return self._result(
             "answered" if answered else "not_found", resolved, NO_SOURCES if unsourced else "", text
         )
@@ -40,7 +42,7 @@ class Reviewer:
     def partial(self, status: Status, why: str, next_step: str) -> TurnResult:
         """What the notes hold so far."""
         resolved = self._resolve(ALL_NOTES, found=True)
-        held = f"Partial result. The notes so far:\n{resolved.text}" if resolved.text else ""
+        held = f"Partial result. The notes so far:\n{whole_text(resolved)}" if resolved.lines else ""
         return self._result(status, resolved, why, held or "Partial result: nothing is noted yet.", next_step)
 
     @property
@@ -74,14 +76,14 @@ class Reviewer:
             return None
         return f"{item.text}: {item.reason}."
 
-    def _resolve(self, text: str, *, found: bool) -> Resolved:
-        evidence = Evidence(self._state.notes.current, self._sources)
+    def _resolve(self, text: str, *, found: bool) -> Pieces:
         told = "\n".join(self._state.turn.said)
         if not self._prompted:
             told += text  # Code wrote it, from the tools' results.
-        return Resolved(text, evidence, told, sourced=self._needs_sources, found=found)
+        notes = self._state.notes.current
+        return Pieces(text, BySources(notes, self._sources, told, sourced=self._needs_sources, found=found))
 
-    def _result(self, status: Status, resolved: Resolved, *sections: str) -> TurnResult:
+    def _result(self, status: Status, resolved: Pieces, *sections: str) -> TurnResult:
         skipped, pending = self._state.skipped, self._state.progress.pending
         footer = [CHECKED] if resolved.citations else []
         notes = self._state.notes

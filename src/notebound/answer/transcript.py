@@ -5,8 +5,8 @@ from pathlib import Path
 
 from notebound.answer.citations import ALL_NOTES
 from notebound.session import events as e
-from notebound.session.folder import JOURNAL
-from notebound.session.journal import JournalReader, damaged
+from notebound.session.folder import JOURNAL, apply_record
+from notebound.session.journal import JournalReader
 from notebound.session.state import State
 from notebound.session.steps import Step
 from notebound.session.values import Citation, Note, Unverified, Usage
@@ -57,10 +57,7 @@ def read_transcript(folder: Path) -> Transcript:
         event, transcript.time = record.data, record.time
         if isinstance(event, e.TurnStart):
             transcript.outcomes.append(ended or _unfinished(state))
-        try:
-            state.apply(event)
-        except (KeyError, ValueError) as error:
-            raise damaged(reader.path, record.seq, f"it refers to {error}, which is unknown") from error
+        apply_record(state, record, reader)
         match event:
             case e.TurnStart() | e.Resumed() if not state.turn.done:
                 ended = None
@@ -84,11 +81,7 @@ def _ended(state: State, result: e.TurnResult) -> Outcome:
 
 
 def _unfinished(state: State) -> Outcome:
-    citations = [
-        Citation(n.source, n.quote, n.place.page, n.place.line, str(n.place), n.place.headers, n.id, n.text)
-        for n in state.notes.current.values()
-        if n.place
-    ]
+    citations = [note.cited(note.quote, note.place) for note in state.notes.current.values() if note.place]
     return _outcome(state, "unfinished", ALL_NOTES, "The work has not ended.", citations, [])
 
 
@@ -100,7 +93,5 @@ def _outcome(
     citations: list[Citation],
     unverified: list[Unverified],
 ) -> Outcome:
-    turn = state.turn
-    steering = turn.folded_messages + [said.text for said in turn.recent if isinstance(said, e.UserMessage)]
-    notes = dict(state.notes.current)
-    return Outcome(turn.task, status, draft, remark, citations, unverified, notes, turn.usage, steering)
+    turn, notes = state.turn, dict(state.notes.current)
+    return Outcome(turn.task, status, draft, remark, citations, unverified, notes, turn.usage, turn.said[1:])

@@ -7,7 +7,9 @@ from filelock import FileLock
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from notebound.answer.pieces import as_plain_text
+from notebound.answer.judges import ByRecord
+from notebound.answer.pieces import Pieces
+from notebound.answer.text import body_text
 from notebound.answer.transcript import read_transcript
 from notebound.api import Agent
 from notebound.errors import StorageError, UsageError
@@ -64,10 +66,11 @@ def _recorded(job: Job, *statuses: str) -> Row | None:
         replace(citation, source=job.row.file) if job.row.file and citation.source == own_name else citation
         for citation in outcome.citations
     ]
+    body = body_text(Pieces(outcome.draft, ByRecord(outcome)), places=False)
     return replace(
         job.row,
         status=outcome.status,
-        answer=as_plain_text(outcome),
+        answer=f"{outcome.remark}\n\n{body}".strip(),
         sources=sources,
         unverified=outcome.unverified,
         usage=outcome.usage,

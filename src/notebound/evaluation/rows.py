@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from notebound.answer.citations import written_quote
+from notebound.answer.text import written_quote
 from notebound.errors import StorageError, UsageError
 from notebound.gate import Gate
 from notebound.session.values import Citation, Unverified, Usage

@@ -84,7 +84,9 @@ def _shares(question_set: QuestionSet, case: Case, row: Row) -> Iterator[Mark]:
 
     answers = [answer for answer in case.answers if answer.casefold() not in _LABELS]
     if answers:
-        said = re.sub(r"\[(?:n\d+|unverified)\]", "", row.answer) if row.status == "answered" else ""
+        said = (
+            re.sub(r"\[(?:n\d+|(?:n\d+: )?unverified)\]", "", row.answer) if row.status == "answered" else ""
+        )
         yield "match", _holds(said[:_ALL_QUOTES], answers)
     if pages := {(question_set.sources[str(span.doc)], span.page) for span in case.gold_spans if span.page}:
         places = list(dict.fromkeys((citation.source, citation.page) for citation in row.sources))

@@ -162,8 +162,12 @@ def replay(reader: JournalReader) -> State:
     """The state that a journal leads to. It takes no lock, so it works on a running session."""
     state = State()
     for record in reader:
-        try:
-            state.apply(record.data)
-        except (KeyError, ValueError) as error:
-            raise damaged(reader.path, record.seq, f"it refers to {error}, which is unknown") from error
+        apply_record(state, record, reader)
     return state
+
+
+def apply_record(state: State, record: Record, reader: JournalReader) -> None:
+    try:
+        state.apply(record.data)
+    except (KeyError, ValueError) as error:
+        raise damaged(reader.path, record.seq, f"it refers to {error}, which is unknown") from error

@@ -65,6 +65,12 @@ class Note(Struct, frozen=True, omit_defaults=True):
             body = f"(not checked) {body}"
         return " ".join(f"{body} [{self.id}]".split())
 
+    def cited(self, quote: str, place: Place) -> "Citation":
+        """The note as a citation of these words, at this place."""
+        return Citation(
+            self.source, quote, place.page, place.line, str(place), place.headers, self.id, self.text
+        )
+
 
 class Draft(Struct, frozen=True):
     """An answer as the model submitted it, before its citations are checked."""
