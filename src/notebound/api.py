@@ -1,9 +1,10 @@
 """The Python interface: `research` for one question, and `Agent` for everything more."""
 
 import asyncio
+import copy
 from collections.abc import AsyncIterator, Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from msgspec.structs import asdict, replace
 
@@ -19,7 +20,7 @@ from notebound.parts import Parts
 from notebound.session import store
 from notebound.session.attachments import Paths, existing_files
 from notebound.session.events import Decision, Record
-from notebound.session.folder import JOURNAL, OWN_FILES, ListenerFailed, Session
+from notebound.session.folder import ListenerFailed, Session
 from notebound.session.turns import begin_turn
 from notebound.session.values import Answer, Remember
 from notebound.settings import Secrets
@@ -84,8 +85,20 @@ class Agent:
         self.name = name
         self.description = description
         self.parts = parts or Parts()
-        self.controls = Controls()
         self.tool_state: dict[str, Any] = {}
+        self._secrets = Secrets()
+        self._begin_conversation(output)
+
+        menu = CORE if self.parts.menu is None else self.parts.menu
+        self.tools: list[Tool | Toolset] = [tool for item in menu for tool in as_tools(item, self.options)]
+        self.tools += switched_on(self.options)
+        if self.options.code:
+            self.tools.append(RUN_CODE)
+        for tool in [tools] if isinstance(tools, str | Path) else tools:
+            self.add_tool(tool)
+
+    def _begin_conversation(self, output: str | Path | None) -> None:
+        self.controls = Controls()
         self.on_indexing: Callable[[int, int], None] | None = None
         """Called with the files read so far and in all, while the index is brought up to date."""
         self.session: Path | None = None
@@ -98,16 +111,7 @@ class Agent:
         self._listeners: list[Callable[[Record], None]] = []
         self._open: Session | None = None
         self._running = False
-        self._secrets = self.parts.secrets or Secrets()
-        self._check_folders()
-
-        menu = CORE if self.parts.menu is None else self.parts.menu
-        self.tools: list[Tool | Toolset] = [tool for item in menu for tool in as_tools(item, self.options)]
-        self.tools += switched_on(self.options)
-        if self.options.code:
-            self.tools.append(RUN_CODE)
-        for tool in [tools] if isinstance(tools, str | Path) else tools:
-            self.add_tool(tool)
+        store.check_folders(self.options.folder, self._output)
 
     @classmethod
     def open(cls, session: str | Path, **changes: Any) -> "Agent":
@@ -125,6 +129,13 @@ class Agent:
         agent = cls(**arguments)
         agent.session = folder
         return agent
+
+    def clone(self, *, output: str | Path | None = None) -> Self:
+        """An agent for another conversation, with the same documents, model, tools and options."""
+        clone = copy.copy(self)
+        clone.tools = list(self.tools)
+        clone._begin_conversation(output)
+        return clone
 
     def run(self, question: str | None = None, *, files: Paths = (), fresh: bool = False) -> Answer:
         """Work until there is an outcome. With no question, resume. `files` are attached as documents."""
@@ -249,32 +260,13 @@ class Agent:
     def _session_in(self, folder: Path, *, fresh: bool = False) -> Session:
         documents = [self.options.folder] if self.options.folder else []
         gate = self.parts.gate or Gate(documents, [folder])
-        session = Session(folder, gate, self._secrets, fresh=fresh)
+        secrets = self.parent.session.secrets if self.parent else self._secrets
+        session = Session(folder, gate, secrets, fresh=fresh)
         session.listeners = self._listeners
         return session
 
     def _library(self, session: Path) -> Library:
         return self.parts.library or open_library(self.options, session)
-
-    def _check_folders(self) -> None:
-        documents = Path(self.options.folder) if self.options.folder else None
-        if documents and not documents.exists():
-            raise UsageError(
-                f"There is no folder or file {documents}. Check the path, or put it back if it moved."
-            )
-        output = self._output
-        if output and output.is_file():
-            raise UsageError(f"{output} is a file. --output names a folder for the session.")
-        if documents and output and output.is_relative_to(documents) and _holds_documents(output, documents):
-            raise UsageError(
-                "The session cannot be written among the documents. Give --output its own folder."
-            )
-
-
-def _holds_documents(output: Path, documents: Path) -> bool:
-    """A session's folder is never searched, so a folder of documents must not become one."""
-    others = (path for path in output.glob("[!.]*") if path.name not in (*OWN_FILES, "earlier"))
-    return output == documents or (not (output / JOURNAL).is_file() and any(others))
 
 
 def _refuse_fixed(names: Iterable[str]) -> None:

@@ -18,46 +18,64 @@ DEFAULT_STEPS = 200
 
 
 class Budget:
-    """Sub-agents share their parent's, so a request in flight counts at its worst until it is settled."""
+    """An agent inside another's call is held to its own caps and to those of its `parent`.
 
-    def __init__(self, options: Options, traits: Traits) -> None:
-        if options.max_cost and traits.prompted and not traits.prices:
-            raise UsageError(
-                f"--max-cost needs prices. Add them to an entry for {options.model} in the settings."
-            )
+    Several may run at once, so a request in flight counts at its worst until it is settled.
+    """
+
+    def __init__(self, options: Options, traits: Traits, parent: "Budget | None" = None) -> None:
         self._options = options
         self._traits = traits
         self._max_steps = options.max_steps or (DEFAULT_STEPS if traits.prompted else None)
         self._began = time.monotonic()
         self._in_flight: list[Usage] = []
-        self.spent = Usage()
+        self._spent = Usage()
+        self._lineage: list[Budget] = [*(parent._lineage if parent else ()), self]
+        self.reached: StepLimit | Stopped | None = None
+        """The cap of this budget that has refused a request, if one has."""
+        if traits.prompted and not traits.prices and any(b._options.max_cost for b in self._lineage):
+            raise UsageError(
+                f"--max-cost needs prices. Add them to an entry for {options.model} in the settings."
+            )
 
     def refusal(self, context: Context) -> StepLimit | Stopped | None:
         """Why this request may not be made, if it could pass a cap."""
-        return self._over(sum(self._in_flight, self.spent) + self._worst(context))
+        worst = self._worst(context)
+        for budget in self._lineage:
+            if over := budget._over(sum(budget._in_flight, budget._spent) + worst):
+                budget.reached = over
+                return over
+        return None
 
     def nearly_spent(self, context: Context) -> bool:
-        """Whether three more steps would pass a cap. A launch of a few steps is taken to be meant so."""
-        if not self._traits.prompted:
-            return False
-        seconds = self._options.max_seconds
-        if seconds and time.monotonic() - self._began > 0.8 * seconds:
-            return True
-        over = self._over(sum([self._worst(context)] * 3, self.spent))
-        return isinstance(over, Stopped) or (over is not None and self.spent.steps >= 6)
+        worst = self._worst(context)
+        return self._traits.prompted and any(budget._nearly_over(worst) for budget in self._lineage)
 
     @contextmanager
     def reserved(self, context: Context) -> Iterator[None]:
-        self._in_flight.append(worst := self._worst(context))
+        worst = self._worst(context)
+        for budget in self._lineage:
+            budget._in_flight.append(worst)
         try:
             yield
         finally:
-            self._in_flight.remove(worst)
+            for budget in self._lineage:
+                budget._in_flight.remove(worst)
 
     def spend(self, usage: Usage) -> Usage:
         """Count the usage, and return it with its cost."""
-        self.spent += (priced := self._priced(usage))
+        priced = self._priced(usage)
+        for budget in self._lineage:
+            budget._spent += priced
         return priced
+
+    def _nearly_over(self, step: Usage) -> bool:
+        """Whether three more steps would pass a cap. A launch of a few steps is taken to be meant so."""
+        seconds = self._options.max_seconds
+        if seconds and time.monotonic() - self._began > 0.8 * seconds:
+            return True
+        over = self._over(self._spent + step + step + step)
+        return isinstance(over, Stopped) or (over is not None and self._spent.steps >= 6)
 
     def _worst(self, context: Context) -> Usage:
         if not self._traits.prompted:

@@ -1,7 +1,6 @@
 """One launch: the parts are put together around an open session, and the loop runs to an outcome."""
 
 import asyncio
-import shlex
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
@@ -25,8 +24,8 @@ from notebound.prompts import prompt
 from notebound.session import events as e
 from notebound.session.attachments import with_files
 from notebound.session.folder import Session
-from notebound.session.store import session_name
-from notebound.session.values import Answer, SkippedFile
+from notebound.session.store import resume_command
+from notebound.session.values import Answer
 from notebound.settings import Settings
 from notebound.sources import Sources
 from notebound.threads import in_thread
@@ -74,8 +73,7 @@ class Launch:
 
     async def _outcome(self) -> e.TurnResult:
         controls, seconds = self._agent.controls, self._state.options.max_seconds
-        command = shlex.join(["notebound", "run", "--session", session_name(self._session.folder)])
-        resume = f"To continue: {self._agent.resume_command or command}"
+        resume = f"To continue: {self._agent.resume_command or resume_command(self._session.folder)}"
         last: e.Event | None = None
         try:
             async with AsyncExitStack() as stack, asyncio.timeout(seconds) as clock:
@@ -119,7 +117,7 @@ class Launch:
         for secret in traits.secrets:
             session.secrets.hide(secret)
         counter = await in_thread(lambda: choose_counter(may_download=traits.remote))
-        budget = agent.parts.budget or Budget(self._state.options, traits)
+        budget = Budget(self._state.options, traits, agent.parent.budget if agent.parent else None)
         if self._state.options.summary == "model" and traits.prompted:
             self._window.summariser = Summariser(agent.model, budget, self._notify)
         resources = Resources(
@@ -149,6 +147,9 @@ class Launch:
             self._notebook.take_edits()
 
         await configure(needed=self._state.tools_awaited)
+        for name in self._state.options.tool_network:
+            if not dispatcher.menu.find(name):
+                self._notify(f"--tool-network {name} names no tool. Give the `tool.name` of its pocket.json.")
         run_calls, review = dispatcher.run_open_calls, self._reviewer.review
         return Loop(self._state, model, self._window, budget, run_calls, catch_up, review)
 
@@ -208,10 +209,7 @@ class Launch:
         if new or not self._agent.parts.library:
             progress: Callable[[int, int], None] | None = self._agent.on_indexing
             await in_thread(lambda: self._library.refresh(progress))
-        skipped = e.Skipped(
-            [SkippedFile(file.source, file.reason) for file in self._library.skipped()],
-            [SkippedFile(file.source, file.reason) for file in self._library.warnings()],
-        )
+        skipped = e.Skipped(self._library.skipped(), self._library.warnings())
         if self._session.without_secrets(skipped) != self._state.skipped:
             self._session.record(skipped)
 

@@ -115,6 +115,7 @@ class Notebook:
         self._session.record(NotesStale(tuple(note.id for note in changed)))
         lines = {note.line for note in changed}
         with self._session.storing():
+            # The whole file is written again, so it is read as it is, whatever a subclass shows of it.
             old = _LINE_END.split(NotesFile.read(self._file))
             self._file.replace("\n".join(STALE + line if line in lines else line for line in old))
 

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from notebound.budget import Budget
 from notebound.context.window import ContextPolicy
 from notebound.gate import Gate
 from notebound.library import Library
 from notebound.notes import NotesFile
-from notebound.settings import Secrets
 
 
 @dataclass(frozen=True)
@@ -20,6 +18,3 @@ class Parts:
     context: ContextPolicy | None = None
     library: Library | None = None
     """One that several agents share. Its owner refreshes it."""
-    budget: Budget | None = None
-    secrets: Secrets | None = None
-    """These two are a parent's, for a sub-agent."""

@@ -45,7 +45,8 @@ class Sources:
         self._attached: set[str] = set()
 
     def attach(self, name: str, path: str) -> None:
-        self._attached.add(self._library.attach(Path(path), name))
+        self._library.attach(Path(path), name)
+        self._attached.add(name)
 
     def open(self, name: str) -> tuple[str, Document]:
         """A document or fetched page, with its proper name. Raises `Denied` or `Unreadable`."""

@@ -1,11 +1,11 @@
-"""Bridges between blocking code and the event loop."""
+"""Running things at once, and bridging blocking code and the event loop."""
 
 import asyncio
 import contextlib
 import contextvars
 import os
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from concurrent.futures import Future
 from functools import partial
 from queue import SimpleQueue
@@ -22,6 +22,16 @@ if hasattr(os, "register_at_fork"):
 async def in_thread(function: Callable[[], T]) -> T:
     """Like `asyncio.to_thread`, but a function that never returns cannot keep the process alive."""
     return await asyncio.wrap_future(_start(function))
+
+
+async def all_settled(work: Iterable[Awaitable[T]]) -> list[T]:
+    """Like `asyncio.gather`, but a failure is raised only once the others have ended too."""
+    results = []
+    for outcome in await asyncio.gather(*work, return_exceptions=True):
+        if isinstance(outcome, BaseException):
+            raise outcome
+        results.append(outcome)
+    return results
 
 
 def run_sync(coroutine: Coroutine[Any, Any, T]) -> T:

@@ -14,6 +14,7 @@ from typing import get_args
 import notebound
 from notebound.cli.main import build_parser
 from notebound.cli.rpc_lines import ClientLine
+from notebound.library import SkippedFile
 from notebound.options import Options
 from notebound.session import events, values
 from notebound.tools.core import CORE
@@ -64,7 +65,7 @@ def flags(parser):
 def records():
     for kind, name in events.NAMES.items():
         yield from (f"event {name}.{field}" for field in fields(kind))
-    for kind in (values.Call, values.Note, values.Usage, values.Unverified, values.SkippedFile):
+    for kind in (values.Call, values.Note, values.Usage, values.Unverified, SkippedFile):
         yield from (f"value {kind.__name__}.{field}" for field in fields(kind))
     for kind in get_args(ClientLine):
         yield from (f"rpc {kind.__name__.lower()}.{field}" for field in ("type", *fields(kind)))

@@ -16,7 +16,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links, pi
 def assert_left_out(library, *sources):
     for source in sources:
         assert source not in library.files()
-        assert library.digest(source) is None
+        assert source not in library.digests()
         with pytest.raises(Unreadable):
             library.document(source)
 
@@ -135,18 +135,13 @@ def test_the_folder_may_be_one_file(tmp_path):
     assert_left_out(library, "b.txt")
 
 
-def test_attached_files_get_names_of_their_own(tmp_path):
-    write_files(tmp_path, {"docs/a.txt": "apple", "x/a.txt": "banana", "y/a.txt": "cherry"})
+def test_an_attached_file_is_searched_by_its_own_library_alone(tmp_path):
+    write_files(tmp_path, {"docs/a.txt": "apple", "x/a.txt": "cherry"})
     library = Library(tmp_path / "docs")
-    library.attach(tmp_path / "x/a.txt")
+    library.attach(tmp_path / "x/a.txt", "a (2).txt")
     assert library.files() == ["a (2).txt", "a.txt"]
-    sources = [library.attach(tmp_path / folder / "a.txt") for folder in ("y", "x", "docs")]
-    assert sources == ["a (3).txt", "a (2).txt", "a.txt"]
-    library.refresh()
-    assert library.search("cherry")[0].source == "a (3).txt"
+    assert library.search("cherry")[0].source == "a (2).txt"
     assert Library(tmp_path / "docs").search("cherry") == []
-    alone = Library(None)
-    assert alone.document(alone.attach(tmp_path / "y/a.txt")).text == "cherry"
 
 
 def test_a_missing_folder_is_a_usage_error_and_an_empty_one_is_not(tmp_path):

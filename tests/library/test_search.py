@@ -133,7 +133,7 @@ def test_a_query_of_nothing_finds_nothing_and_one_of_stop_words_is_still_tried(l
 def test_headings_file_names_and_table_headers_are_searched(library):
     assert library.search([Clause(("winter",), "headings")])[0].headings == ("Water pumps", "Winter")
     assert sources(library.search("acme 2024")) == ["AcmeReport2024.txt"]
-    assert len(library.search([Clause(("supplier",))], 100)) == len(library.passages("stock.csv")) > 1
+    assert len(library.search([Clause(("supplier",))], 100)) == len(library.search("stock", 100)) > 1
 
 
 def test_clauses_give_phrases_weights_and_restrictions(library):

@@ -56,7 +56,7 @@ def test_an_edit_that_keeps_the_size_and_date_is_seen(folder):
 
 def test_the_fingerprint_and_digests_follow_the_text_and_not_the_dates(folder):
     def state():
-        return Library(folder).fingerprint(), Library(folder).digest("a.txt")
+        return Library(folder).fingerprint(), Library(folder).digests()["a.txt"]
 
     first = state()
     write_files(folder, {"a.txt": "apple"})

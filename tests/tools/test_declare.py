@@ -107,6 +107,43 @@ def test_an_inner_agent_asks_the_outer_user_even_across_a_restart():
     assert [result["text"] for result in results(agent.session)] == ["It is reset."]
 
 
+def test_the_callers_cap_holds_inside_an_inner_agent_which_resumes_with_it(out):
+    tally = Tally()
+    clerk = Agent(
+        name="clerk",
+        model=ScriptedModel([call("add", amount=1), call("add", amount=2), "Three."]),
+        tools=[tally],
+    )
+    agent = Agent(output=out, model=ScriptedModel([call("clerk", question="Add."), "Done."]), tools=[clerk])
+
+    agent.adjust(max_steps=2)
+    stopped = agent.run("Count.")
+    assert (stopped.status, stopped.usage.steps, tally.total) == ("stopped", 2, 1)
+
+    agent.adjust(max_steps=10)
+    assert (agent.run().status, tally.total) == ("answered", 3)
+    assert [result["text"] for result in results(out)] == ["Three."]
+
+
+def test_an_inner_agents_own_cap_ends_only_its_call():
+    clerk = Agent(
+        name="clerk", model=ScriptedModel([call("add", amount=1), "One."]), tools=[Tally()], max_steps=1
+    )
+    run = Run(call("clerk", question="Add."), tools=[clerk])
+    assert run.texts[0].startswith("Error: clerk did not finish.") and run.answer.status == "answered"
+
+
+def test_a_subclass_with_its_own_arguments_can_be_a_tool_and_can_delegate(docs):
+    class Archive(Agent):
+        def __init__(self, replies, **options):
+            super().__init__(docs, name="archive", model=ScriptedModel(replies), **options)
+
+    decline = call("write_summary", text="Nothing here.", found=False)
+    archive = Archive([call("delegate", questions=["Who?"]), decline, decline], agents=True)
+    run = Run(call("archive", question="Who built it?"), tools=[archive])
+    assert run.texts[0].startswith("It found no answer.")
+
+
 def test_an_inner_agent_that_fails_is_an_error_result():
     run = Run(call("researcher", question="Why?"), tools=[Agent(model=ScriptedModel([]))])
     assert run.texts[0].startswith("Error: researcher did not finish.")

@@ -10,7 +10,7 @@ import pytest
 from support.sandboxes import agent_with, probe, require, results_in, results_of, use_bubblewrap, write_tool
 
 from notebound import Agent, ScriptedModel, UsageError, call
-from notebound.session.events import ToolError, ToolStart
+from notebound.session.events import Notice, ToolError, ToolStart
 from notebound.settings import Secrets, Settings
 
 
@@ -167,3 +167,10 @@ def test_a_tool_can_ask_for_its_users_name(tmp_path):
 def test_a_shell_stays_only_for_a_command_that_needs_one(tmp_path, run, printed):
     tool = write_tool(tmp_path, run, files={"parent.py": "import os; print(os.getppid())"})
     assert results_of(tool, probe("echo"))[0].text == printed
+
+
+def test_a_grant_of_the_network_to_no_such_tool_is_pointed_out(tmp_path):
+    agent, records = agent_with(write_tool(tmp_path), tool_network=["probe", "porbe"])
+    agent.run("Try it.")
+    [notice] = [record.text for record in records if isinstance(record, Notice)]
+    assert "--tool-network porbe names no tool" in notice

@@ -10,7 +10,7 @@ from notebound.answer.judges import ByRecord
 from notebound.answer.pieces import Piece, Pieces
 from notebound.answer.transcript import Outcome, Transcript
 from notebound.answer.verify import Verdict, Verifier
-from notebound.session.values import SkippedFile
+from notebound.library.folder import SkippedFile
 from notebound.sources import is_url
 
 _STATUS = {"not_found": "Not found", "waiting": "Waiting for the user", "error": "Failed"}

@@ -13,7 +13,7 @@ from notebound.cli.indexing import list_files, one_line, show_progress
 if TYPE_CHECKING:
     from notebound.evaluation.batch import Batch
     from notebound.evaluation.rows import Row
-    from notebound.library import Skipped
+    from notebound.library import SkippedFile
 
 
 def add_batch_options(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +49,7 @@ class _Progress:
         self._shown: float | None = None
         self._wipe = "\r\x1b[K" if sys.stderr.isatty() else ""
 
-    def skipped(self, files: "list[Skipped]") -> None:
+    def skipped(self, files: "list[SkippedFile]") -> None:
         self._skipped = {file.source for file in files}
         list_files("skipped", files, sys.stderr)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TextIO
 from notebound.cli.plain import printable
 
 if TYPE_CHECKING:
-    from notebound.library import Library, Skipped
+    from notebound.library import Library, SkippedFile
 
 
 def refreshed_library(arguments: argparse.Namespace, *, retry: bool = False) -> "Library":
@@ -31,7 +31,7 @@ def show_progress(done: int, total: int) -> None:
     print(" " * len(line) if done == total else line, end="\r", file=sys.stderr, flush=True)
 
 
-def list_files(label: str, files: Iterable["Skipped"], stream: TextIO) -> None:
+def list_files(label: str, files: Iterable["SkippedFile"], stream: TextIO) -> None:
     for file in files:
         print(one_line(f"{label} {file.source}: {file.reason}"), file=stream)
 

@@ -1,7 +1,6 @@
 """`notebound run`: one turn, shown on stderr, with its answer or its records on stdout."""
 
 import argparse
-import shlex
 import sys
 from collections import deque
 from collections.abc import Callable
@@ -18,7 +17,7 @@ from notebound.cli.view import View, view_on
 from notebound.errors import UsageError
 from notebound.session.events import Record
 from notebound.session.follow import follow
-from notebound.session.store import find_session, read_state, session_name
+from notebound.session.store import find_session, read_state, resume_command
 from notebound.session.values import Answer
 from notebound.tools.requests import decline
 
@@ -40,7 +39,7 @@ def run_turn(arguments: argparse.Namespace) -> int:
         except KeyboardInterrupt:
             if agent.session is None:
                 raise
-            view.say(f"\nInterrupted. {how_to_continue(agent.session)}")
+            view.say(f"\nInterrupted. To continue: {resume_command(agent.session)}")
             view.say(usage_text(read_state(agent.session).turn.usage), "dim")
             return 130
 
@@ -52,10 +51,6 @@ def run_turn(arguments: argparse.Namespace) -> int:
             write_json(stdout, list(follow(answer.session))[-1])
         view.say(usage_text(answer.usage), "dim")
         return 0 if answer.status == "answered" else 1
-
-
-def how_to_continue(session: Path) -> str:
-    return f"To continue: notebound run --session {shlex.quote(session_name(session))}"
 
 
 def _agent(arguments: argparse.Namespace) -> Agent:

@@ -22,7 +22,7 @@ _TURNS_HEADING = "Earlier in this conversation (recall finds more). The new task
 def build_context(state: State, frame: Frame) -> Context:
     """It may be over the limit while there are steps to fold, and never once there are none."""
     frame.require_room(state)
-    context = _beginning(state, frame)
+    context = _remembered_beginning(state, frame)
     recent = state.turn.recent
     page = frame.page(state)
     shown = [paged(entry, page, frame.count) if isinstance(entry, Step) else entry for entry in recent]
@@ -40,33 +40,30 @@ def foldable(state: State) -> int:
     return next((at for at in reversed(range(len(recent))) if isinstance(recent[at], Step)), 0)
 
 
+def _remembered_beginning(state: State, frame: Frame) -> Context:
+    fold = state.turn.fold
+    key = (state.prefix_version, fold and (fold.entries, fold.summary, fold.leads))
+    if frame.memo.beginning is None or frame.memo.beginning[0] != key:
+        frame.memo.beginning = key, _beginning(state, frame)
+    return frame.memo.beginning[1]
+
+
 def _beginning(state: State, frame: Frame) -> Context:
     turn = state.turn
-    key = (state.prefix_version, turn.fold and (turn.fold.entries, turn.fold.summary, turn.fold.leads))
-    if frame.memo.get("beginning for") != key:
-        notes, notes_messages = notes_block(state, frame)
-        share = frame.summary_share - MESSAGE_TOKENS
-        summary = [shortened(turn.fold.summary, share, frame.count)] if turn.fold else []
-        frame.memo["beginning for"] = key
-        frame.memo["beginning"] = Context(
-            instructions=frame.configured.instructions,
-            tools=frame.configured.tools,
-            opening=(
-                *_earlier_turns(state, frame),
-                turn.task,
-                *turn.folded_messages,
-                *notes_messages,
-                *summary,
-            ),
-            recent=(),
-            task=turn.task,
-            notes=tuple(notes),
-            leads=tuple(lead for lead in turn.fold.leads if lead in summary[0]) if turn.fold else (),
-            limit=frame.limit,
-            reply_tokens=frame.reply_tokens,
-        )
-    beginning: Context = frame.memo["beginning"]
-    return beginning
+    notes, notes_messages = notes_block(state, frame)
+    share = frame.summary_share - MESSAGE_TOKENS
+    summary = [shortened(turn.fold.summary, share, frame.count)] if turn.fold else []
+    return Context(
+        instructions=frame.configured.instructions,
+        tools=frame.configured.tools,
+        opening=(*_earlier_turns(state, frame), turn.task, *turn.folded_messages, *notes_messages, *summary),
+        recent=(),
+        task=turn.task,
+        notes=tuple(notes),
+        leads=tuple(lead for lead in turn.fold.leads if lead in summary[0]) if turn.fold else (),
+        limit=frame.limit,
+        reply_tokens=frame.reply_tokens,
+    )
 
 
 def _earlier_turns(state: State, frame: Frame) -> list[str]:

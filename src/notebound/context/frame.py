@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 from notebound.context.tokens import Count
-from notebound.context.view import MESSAGE_TOKENS, fixed_tokens
+from notebound.context.view import MESSAGE_TOKENS, Context, fixed_tokens
 from notebound.errors import NoteboundError
 from notebound.session.events import Configured
 from notebound.session.state import State
+from notebound.session.values import Note
 
 SMALLEST_STEP = 250
 """Room for a call and a short page. With less than this no work can be done."""
@@ -21,13 +21,23 @@ class LimitTooSmall(NoteboundError):
     pass
 
 
+@dataclass
+class Memo:
+    """Work that would come out the same at the next step. A pair holds a key, and the value made for it."""
+
+    beginning: tuple[object, Context] | None = None
+    ranking: tuple[object, list[str]] | None = None
+    lines: dict[tuple[Note, int], tuple[str, int]] = field(default_factory=dict)
+    scores: dict[str, dict[str, int]] = field(default_factory=dict)
+    """By task, then by note."""
+
+
 @dataclass(frozen=True)
 class Frame:
     configured: Configured
     limit: int
     count: Count
-    memo: dict[str, Any] = field(default_factory=dict, compare=False)
-    """For work that would come out the same at the next step."""
+    memo: Memo = field(default_factory=Memo, compare=False)
 
     @property
     def reply_tokens(self) -> int:

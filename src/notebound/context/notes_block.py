@@ -39,7 +39,7 @@ class _Block:
         self.size = room
         self.room = room
         self.notes: dict[str, Note] = {}
-        self._lines: dict[tuple[Note, int], tuple[str, int]] = frame.memo.setdefault("lines", {})
+        self._lines = frame.memo.lines
         if len(self._lines) > 2000:
             self._lines.clear()
 
@@ -81,10 +81,10 @@ def _choose(notes: list[Note], state: State, block: _Block) -> _Block:
     batch = max(1, block.size // 200)
     older = max(len(notes) - _NEWEST, 0) // batch * batch
     key = (state.turn.task, older, notes[older - 1] if older else None, len(state.notes.removed))
-    if block.frame.memo.get("ranked for") != key:
-        block.frame.memo["ranked for"] = key
-        block.frame.memo["ranked"] = _most_useful_first(notes[:older], state.turn.task, block.frame)
-    ranked = [state.notes.current[note_id] for note_id in block.frame.memo["ranked"]]
+    memo = block.frame.memo
+    if memo.ranking is None or memo.ranking[0] != key:
+        memo.ranking = key, _most_useful_first(notes[:older], state.turn.task, block.frame)
+    ranked = [state.notes.current[note_id] for note_id in memo.ranking[1]]
     block.take(ranked, leave=block.room // 2)
     block.take(reversed(notes[older:]))
     return block
@@ -92,12 +92,11 @@ def _choose(notes: list[Note], state: State, block: _Block) -> _Block:
 
 def _most_useful_first(notes: list[Note], task: str, frame: Frame) -> list[str]:
     asked = set(_WORD.findall(task.casefold()))
-    scores: dict[str, int] = frame.memo.setdefault(f"scores for {hash(task)}", {})
+    scores = frame.memo.scores.setdefault(task, {})
     for note in notes:
         if note.id not in scores:
             words = _WORD.findall(f"{note.text} {note.quote}".casefold())
             scores[note.id] = len(asked.intersection(words)) + bool(note.source)
     # Of equals the oldest wins, so that a new batch seldom changes this part and spoils the cache.
-    return sorted((note.id for note in notes), key=scores.__getitem__, reverse=True)[
-        : frame.notes_share // 10
-    ]
+    ranked = sorted((note.id for note in notes), key=scores.__getitem__, reverse=True)
+    return ranked[: frame.notes_share // 10]

@@ -40,7 +40,7 @@ def squeezed(entries: list[Entry], room: int, count: Count) -> list[Entry]:
     text = "Your last step is too large to show. Do less in one step."
     if calls:
         text += f' Its calls were {calls[0]} to {calls[-1]}: recall(query="{calls[0]}") gives a result.'
-    return [Reminder("fold_soon", text), *(entry for entry in entries if isinstance(entry, UserMessage))]
+    return [Reminder("repair", text), *(entry for entry in entries if isinstance(entry, UserMessage))]
 
 
 def more_line(result_id: str, offset: int) -> str:

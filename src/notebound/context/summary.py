@@ -16,22 +16,22 @@ _UNREAD = "Listed, not yet read"
 
 def summarise(state: State, frame: Frame, entries: int) -> Compacted:
     """A fold of the oldest `entries`. The sections take turns at the room, each with its latest item."""
-    trail = state.turn.trail.extended(state.turn.recent[:entries])
+    history = state.turn.history.extended(state.turn.recent[:entries])
     noted = state.notes.noted_sources
     sections = {
-        "Searched": list(reversed(trail.searched)),
+        "Searched": list(reversed(history.searched)),
         # The notes name these too, and a summary is never cached, so a few will do.
-        "Read and noted": [source for source in reversed(trail.read) if source in noted][:6],
-        "Read, nothing noted": [source for source in reversed(trail.read) if source not in noted],
-        "Called": list(reversed(trail.used)),
-        "Failed": list(reversed(trail.failed)),
+        "Read and noted": [source for source in reversed(history.read) if source in noted][:6],
+        "Read, nothing noted": [source for source in reversed(history.read) if source not in noted],
+        "Called": list(reversed(history.used)),
+        "Failed": list(reversed(history.failed)),
     }
     offers = [(_UNREAD, lead) for lead in islice(state.turn.leads, 12)]
     offers, later = offers[:4], offers[4:]
     for items in zip_longest(*sections.values()):
         offers += [(title, item) for title, item in zip(sections, items, strict=True) if item]
 
-    heading = f"{trail.steps} earlier steps are folded; recall finds them."
+    heading = f"{history.steps} earlier steps are folded; recall finds them."
     room = frame.summary_share - MESSAGE_TOKENS - frame.count(heading)
     kept: dict[str, list[str]] = {title: [] for title in (*sections, _UNREAD)}
     for title, item in offers + later:

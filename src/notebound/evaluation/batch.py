@@ -22,7 +22,7 @@ from notebound.evaluation.executors import dask_cluster, local_processes
 from notebound.evaluation.jobs import Job, finished, run_job, without_caps
 from notebound.evaluation.questions import Question
 from notebound.evaluation.rows import Row, Table
-from notebound.library import Library, Skipped
+from notebound.library import Library, SkippedFile
 from notebound.library.records import short_hash
 from notebound.library.rules import BATCH_SESSIONS
 from notebound.options import Options
@@ -35,7 +35,7 @@ _SECONDS_BETWEEN_WRITES = 2.0
 @dataclass(frozen=True)
 class Watcher:
     reading: Callable[[int, int], None] | None
-    skipped: Callable[[list[Skipped]], None]
+    skipped: Callable[[list[SkippedFile]], None]
     answering: Callable[[Sequence[Row], int], None]
     """Called with the rows so far: first with those that an earlier run finished, then after each."""
 
@@ -95,6 +95,7 @@ class Batch:
         """Every row of the table in order. A document that cannot be read has its row at once."""
         unreadable = {file.source: file.reason for file in library.skipped()}
         files: Sequence[str | None] = sorted({*library.files(), *unreadable}) if self.per_file else [None]
+        digests = library.digests()
         for file in files:
             rows = [
                 Row(q.id, q.text, file, seed) for q in self.questions for seed in range(1, self.seeds + 1)
@@ -105,7 +106,7 @@ class Batch:
             options, fingerprint = common, library.fingerprint()
             if file:
                 options = replace(options, folder=str(library.path(file)), include=(), exclude=())
-                fingerprint = library.digest(file) or ""
+                fingerprint = digests[file]
             for row in rows:
                 key = short_hash(ascii((row.question, row.seed, _identity(options), fingerprint)))
                 yield Job(row, options, str(self.sessions / key), fingerprint)

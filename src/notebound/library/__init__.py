@@ -1,7 +1,7 @@
 """Documents: finding them, reading them, searching them and locating quotes in them."""
 
 from notebound.library.document import Document, Place, Unreadable
-from notebound.library.folder import Skipped
+from notebound.library.folder import SkippedFile
 from notebound.library.index import Clause
 from notebound.library.languages import detect_language
 from notebound.library.library import Library
@@ -16,7 +16,7 @@ __all__ = [
     "Passage",
     "Place",
     "QuoteNotFound",
-    "Skipped",
+    "SkippedFile",
     "Span",
     "Unreadable",
     "analyse",

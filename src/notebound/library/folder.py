@@ -20,8 +20,8 @@ from notebound.library.stamps import Stamp, stamp_of
 _GITIGNORED = "listed in .gitignore"
 
 
-class Skipped(Struct, frozen=True, order=True):
-    """A folder's source ends in "/"."""
+class SkippedFile(Struct, frozen=True, order=True):
+    """Journals store it, so a field is never renamed or removed. A folder's source ends in "/"."""
 
     source: str
     reason: str
@@ -31,9 +31,9 @@ class Skipped(Struct, frozen=True, order=True):
 class Listing:
     stamps: dict[str, Stamp] = field(default_factory=dict)
     paths: dict[str, str] = field(default_factory=dict)
-    skipped: list[Skipped] = field(default_factory=list)
+    skipped: list[SkippedFile] = field(default_factory=list)
     """What someone might expect to be searched."""
-    ignored: list[Skipped] = field(default_factory=list)
+    ignored: list[SkippedFile] = field(default_factory=list)
     """What is no document, or was excluded on purpose."""
 
     def add(self, source: str, path: str, status: os.stat_result) -> None:
@@ -41,10 +41,10 @@ class Listing:
             self.stamps[source] = stamp_of(status)
             self.paths[source] = path
         else:
-            self.skipped.append(Skipped(source, "not an ordinary file"))
+            self.skipped.append(SkippedFile(source, "not an ordinary file"))
 
     def leave_out(self, source: str, reason: str) -> None:
-        (self.skipped if reason == _GITIGNORED else self.ignored).append(Skipped(source, reason))
+        (self.skipped if reason == _GITIGNORED else self.ignored).append(SkippedFile(source, reason))
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Folder:
                 with os.scandir(scope.path) as found:
                     entries = list(found)
             except OSError as error:
-                listing.skipped.append(Skipped(scope.prefix or "./", cannot_open(error)))
+                listing.skipped.append(SkippedFile(scope.prefix or "./", cannot_open(error)))
                 continue
             for entry in entries:
                 source = scope.prefix + source_name(entry.name)
@@ -98,7 +98,7 @@ class Folder:
                     else:
                         listing.add(source, entry.path, entry.stat(follow_symlinks=False))
                 except OSError as error:
-                    listing.skipped.append(Skipped(source, cannot_open(error)))
+                    listing.skipped.append(SkippedFile(source, cannot_open(error)))
         return listing
 
     def find(self, source: str) -> Path:
@@ -145,9 +145,9 @@ class Folder:
         try:
             target = self.find(str(link)).relative_to(self._root).as_posix()
         except Unreadable as refusal:
-            listing.skipped.append(Skipped(source, f"a link to what cannot be read: {refusal}"))
+            listing.skipped.append(SkippedFile(source, f"a link to what cannot be read: {refusal}"))
         else:
-            listing.ignored.append(Skipped(source, f"a link to {source_name(target)}"))
+            listing.ignored.append(SkippedFile(source, f"a link to {source_name(target)}"))
 
     def _enter(self, scope: _Scope) -> _Scope:
         if patterns := rules.gitignore_patterns(scope.path):

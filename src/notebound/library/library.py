@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from notebound import home
-from notebound.library.document import Document, Unreadable
-from notebound.library.folder import Listing, Skipped
+from notebound.library.document import Document
+from notebound.library.folder import Listing, SkippedFile
+from notebound.library.holdings import Holdings
 from notebound.library.index import Clauses, Field, Searcher, plain_clauses
-from notebound.library.languages import DEFAULT, detect_language
-from notebound.library.passages import Passage, split_passages
+from notebound.library.languages import DEFAULT
+from notebound.library.passages import Passage
 from notebound.library.recent import Recent
 from notebound.library.records import short_hash
-from notebound.library.sources import Sources
 from notebound.library.stamps import Stamp
-from notebound.library.store import Snapshot, Store, is_damage
+from notebound.library.store import OpenIndex, Store, is_damage
 from notebound.library.texts import Outcome, Texts
 
 if TYPE_CHECKING:
@@ -44,19 +44,19 @@ class Library:
         ocr: bool = True,
         ignore: Sequence[Path] = (),
     ) -> None:
-        self._sources = Sources(folder, include, exclude, ignore)
-        identity = (str(self._sources.root), list(include), list(exclude), ocr)
+        self._holdings = Holdings(folder, include, exclude, ignore)
+        identity = (str(self._holdings.root), list(include), list(exclude), ocr)
         self._index_folder = home.cache_folder() / "indexes" / short_hash(repr(identity))
         self._texts = Texts(home.cache_folder() / "texts", ocr=ocr)
         self._refreshing = threading.RLock()
-        self._snapshot: Snapshot | None = None
+        self._opened: OpenIndex | None = None
         self._listing = Listing()
         self._recent = Recent(self._texts)
 
-    def attach(self, path: Path, name: str = "") -> str:
-        """Adds a file from elsewhere and returns its source. It is searchable after the next refresh."""
+    def attach(self, path: Path, source: str) -> None:
+        """Adds a file from elsewhere. It is searchable after the next refresh."""
         with self._refreshing:
-            return self._sources.attach(path, name)
+            self._holdings.attach(path, source)
 
     def refresh(
         self, progress: Progress | None = None, executor: "Executor | None" = None, *, retry: bool = False
@@ -67,65 +67,50 @@ class Library:
         could not be read in full last time.
         """
         with self._refreshing:
-            listing = self._sources.list()
-            snapshot = self._snapshot or self._store.open()
-            if snapshot is None or snapshot.stale(listing.stamps) or retry:
+            listing = self._holdings.list()
+            opened = self._opened or self._store.open()
+            if opened is None or opened.stale(listing.stamps) or retry:
                 with self._store.locked():
-                    snapshot = self._update(listing, progress, executor, retry)
-            self._snapshot, self._listing = snapshot, listing
+                    opened = self._update(listing, progress, executor, retry)
+            self._opened, self._listing = opened, listing
 
     def files(self) -> list[str]:
         return [source for source, entry in self._current().entries.items() if not entry.reason]
-
-    def titles(self) -> dict[str, str]:
-        """Each readable source's title, which is empty where the document has none."""
-        return {source: entry.title for source, entry in self._current().entries.items() if not entry.reason}
 
     def languages(self) -> list[str]:
         """The languages of the documents, commonest first. Never empty."""
         return list(self._current().languages) or [DEFAULT]
 
-    def skipped(self) -> list[Skipped]:
+    def skipped(self) -> list[SkippedFile]:
         """The files that someone might expect to be searched, and are not."""
         entries = self._current().entries.items()
-        unreadable = [Skipped(source, entry.reason) for source, entry in entries if entry.reason]
+        unreadable = [SkippedFile(source, entry.reason) for source, entry in entries if entry.reason]
         return sorted([*unreadable, *self._listing.skipped])
 
-    def ignored(self) -> list[Skipped]:
+    def ignored(self) -> list[SkippedFile]:
         """What was never a document, such as `.git/`, and what `include` and `exclude` leave out."""
         self._current()
         return sorted(self._listing.ignored)
 
-    def warnings(self) -> list[Skipped]:
+    def warnings(self) -> list[SkippedFile]:
         """The files that were read only in part."""
         entries = self._current().entries.items()
-        return [Skipped(source, "; ".join(entry.warnings)) for source, entry in entries if entry.warnings]
+        return [SkippedFile(source, "; ".join(entry.warnings)) for source, entry in entries if entry.warnings]
 
     def fingerprint(self) -> str:
         """Changes when the name or the text of any document does."""
         return self._current().manifest.fingerprint
 
     def path(self, source: str) -> Path:
-        return self._sources.path(source)
+        return self._holdings.path(source)
 
     def document(self, source: str) -> Document:
         """The file's current content. Raises `Unreadable` with the reason."""
-        return self._recent.read(self._sources.find(source))[0]
+        return self._recent.read(self._holdings.find(source))
 
     def digests(self) -> dict[str, str]:
-        """The `digest` of every document, as of the last refresh."""
+        """A short hash of each document's text, as of the last refresh."""
         return {source: entry.digest for source, entry in self._current().entries.items() if entry.digest}
-
-    def digest(self, source: str) -> str | None:
-        """A short hash of the document's current text, or None if it can no longer be read."""
-        try:
-            return self._recent.read(self._sources.find(source))[1]
-        except Unreadable:
-            return None
-
-    def passages(self, source: str) -> list[Passage]:
-        document = self.document(source)
-        return list(split_passages(source, document, detect_language(document.text)))
 
     def search(
         self,
@@ -153,10 +138,10 @@ class Library:
     def _store(self) -> Store:
         return Store(self._index_folder, self._texts.recipe)
 
-    def _current(self) -> Snapshot:
-        while self._snapshot is None:
+    def _current(self) -> OpenIndex:
+        while self._opened is None:
             self.refresh()
-        return self._snapshot
+        return self._opened
 
     def _ask(self, question: Callable[[Searcher], _Result]) -> _Result:
         """Damage that the seal cannot see, such as a failing disk's, shows only here."""
@@ -168,12 +153,12 @@ class Library:
                 raise
         with self._refreshing:
             self._store.discard()
-            self._snapshot = None
+            self._opened = None
             return question(self._current().searcher)
 
     def _update(
         self, listing: Listing, progress: Progress | None, executor: "Executor | None", retry: bool
-    ) -> Snapshot:
+    ) -> OpenIndex:
         # Another process may have done the work while this one waited for the lock.
         base = self._store.open()
         stale = base.stale(listing.stamps) if base else set(listing.stamps)
@@ -183,9 +168,9 @@ class Library:
                 stale.add(source)
         if base and not stale:
             return base
-        if self._sources.root:
+        if self._holdings.root:
             for source in stale - listing.paths.keys():
-                self._texts.forget(self._sources.root / source)
+                self._texts.forget(self._holdings.root / source)
         files = {
             source: (Path(listing.paths[source]), listing.stamps[source])
             for source in sorted(stale & listing.paths.keys())

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from notebound.library.document import Document, Unreadable
 from notebound.library.folder import cannot_open
-from notebound.library.records import short_hash
 from notebound.library.stamps import Stamp, stamp_of
 from notebound.library.texts import Texts
 
@@ -19,27 +18,26 @@ class Recent:
     def __init__(self, texts: Texts) -> None:
         self._texts = texts
         self._lock = threading.Lock()
-        self._known: OrderedDict[Path, tuple[Stamp, Document, str]] = OrderedDict()
+        self._known: OrderedDict[Path, tuple[Stamp, Document]] = OrderedDict()
         self._characters = 0
 
-    def read(self, path: Path) -> tuple[Document, str]:
-        """The document and a digest of its text. Raises `Unreadable`."""
+    def read(self, path: Path) -> Document:
+        """Raises `Unreadable`."""
         stamp = _stamp(path)
         with self._lock:
             if (known := self._known.get(path)) and known[0] == stamp:
                 self._known.move_to_end(path)
-                return known[1:]
+                return known[1]
         document = self._texts.read(path, stamp)
         if isinstance(document, str):
             raise Unreadable(document)
-        digest = short_hash(document.text)
         with self._lock:
             self._drop(path)
             while self._characters > _CHARACTERS or len(self._known) >= _DOCUMENTS:
                 self._drop(next(iter(self._known)))
-            self._known[path] = stamp, document, digest
+            self._known[path] = stamp, document
             self._characters += len(document.text)
-        return document, digest
+        return document
 
     def _drop(self, path: Path) -> None:
         if known := self._known.pop(path, None):

@@ -22,7 +22,7 @@ from notebound.library.passages import split_passages
 from notebound.library.stamps import Stamp, stamp_of
 from notebound.library.texts import Outcome
 
-FORMAT = 2
+FORMAT = 3
 """Raise this with any change to passages, terms or the schema, so that old indexes are built again."""
 
 
@@ -31,7 +31,6 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
     reason: str = ""
     """Why the file is left out; empty when it is indexed."""
     digest: str = ""
-    title: str = ""
     language: str = ""
     warnings: tuple[str, ...] = ()
 
@@ -45,7 +44,7 @@ class Manifest(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class OpenIndex:
     manifest: Manifest
     searcher: index.Searcher
 
@@ -75,7 +74,7 @@ class Store:
         self._manifest = folder / "manifest"
         self._recipe = f"format {FORMAT}, {recipe}"
 
-    def open(self) -> Snapshot | None:
+    def open(self) -> OpenIndex | None:
         """None unless the index is whole. Takes no lock, so that readers never wait for each other."""
         manifest = records.load(self._manifest, Manifest)
         if manifest is None or manifest.recipe != self._recipe:
@@ -84,7 +83,7 @@ class Store:
             searcher = index.Searcher(self._folder / manifest.generation)
             # Checked after opening: if the seal still holds, no writer came in between.
             if manifest.seal.items() <= self._seal(manifest.generation).items():
-                return Snapshot(manifest, searcher)
+                return OpenIndex(manifest, searcher)
         except BaseException as error:
             if not is_damage(error):
                 raise
@@ -109,8 +108,8 @@ class Store:
             ) from error
 
     def update(
-        self, base: Snapshot | None, stale: Iterable[str], read: Iterable[tuple[str, Stamp, Outcome]]
-    ) -> Snapshot:
+        self, base: OpenIndex | None, stale: Iterable[str], read: Iterable[tuple[str, Stamp, Outcome]]
+    ) -> OpenIndex:
         """Takes out the stale sources and puts in those that were read. Call it with the lock held."""
         generation = self._tidied_generation(base.manifest) if base else self._new_generation()
         entries = dict(base.entries) if base else {}
@@ -126,7 +125,7 @@ class Store:
         )
         manifest = Manifest(self._recipe, generation, self._seal(generation), entries, fingerprint)
         records.save(self._manifest, manifest)
-        return Snapshot(manifest, index.Searcher(self._folder / generation))
+        return OpenIndex(manifest, index.Searcher(self._folder / generation))
 
     def _tidied_generation(self, manifest: Manifest) -> str:
         """Removes what an interrupted update left, whose names the next one may need."""
@@ -158,4 +157,4 @@ def _add(writer: index.Writer, source: str, stamp: Stamp, outcome: Outcome) -> E
         return Entry(stamp, reason=outcome)
     language = detect_language(outcome.text)
     writer.add(split_passages(source, outcome, language))
-    return Entry(stamp, "", records.short_hash(outcome.text), outcome.title, language, outcome.warnings)
+    return Entry(stamp, "", records.short_hash(outcome.text), language, outcome.warnings)

@@ -8,12 +8,8 @@ from typing import Any
 
 import msgspec
 from jsonschema import Draft202012Validator, SchemaError
-from jsonschema.exceptions import best_match
-from jsonschema.protocols import Validator
 from jsonschema.validators import validator_for
 from msgspec import Struct, field
-from referencing import Registry
-from referencing.exceptions import Unresolvable
 
 from notebound.errors import UsageError
 
@@ -76,11 +72,6 @@ class Manifest(Struct, frozen=True, rename="camel"):
             return []
         return words if words and words[0].endswith((".wasm", ".wat")) else []
 
-    def validator(self) -> Validator:
-        # With an empty registry, a $ref to a URL or a file is not fetched.
-        schema = self.tool.input_schema
-        return validator_for(schema, Draft202012Validator)(schema, registry=Registry())
-
 
 def read_manifest(folder: Path, source: str) -> Manifest:
     path = folder / NAME
@@ -93,20 +84,6 @@ def read_manifest(folder: Path, source: str) -> Manifest:
         fault = f"it is not JSON: {error}" if isinstance(error, json.JSONDecodeError) else str(error)
         raise UsageError(f"The {NAME} in {source} is wrong: {fault.replace('`$.', '`')}.") from error
     return manifest
-
-
-def argument_fault(validator: Validator, arguments: dict[str, Any]) -> str:
-    try:
-        error = best_match(validator.iter_errors(arguments))
-    except Unresolvable as missing:
-        raise UsageError(
-            f"The tool's {NAME} is wrong: a $ref in `tool.inputSchema` names {missing.ref}, "
-            "which is not in the schema. Define it there."
-        ) from missing
-    if error is None:
-        return ""
-    where = ".".join(map(str, error.absolute_path))
-    return f"{where}{': ' if where else ''}{error.message[:500]}"
 
 
 def _check(manifest: Manifest) -> None:

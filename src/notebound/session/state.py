@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from notebound.options import Options
 from notebound.session import events as e
+from notebound.session.history import History
 from notebound.session.repeats import Repeats
 from notebound.session.shelf import Shelf
 from notebound.session.steps import Entry, Step
-from notebound.session.trail import Trail
 from notebound.session.values import Call, Draft, Note, Request, Usage
 
 
@@ -21,7 +21,7 @@ class Turn:
     folded_messages: list[str] = field(default_factory=list)
     """What the user said among the steps that have been folded."""
     fold: e.Compacted | None = None
-    trail: Trail = field(default_factory=Trail)
+    history: History = field(default_factory=History)
     leads: dict[str, None] = field(default_factory=dict)
     """Sources that were listed and not yet read, in order."""
     reads: Counter[str] = field(default_factory=Counter)
@@ -233,7 +233,7 @@ class State:
         turn = self.turn
         folded, turn.recent = turn.recent[: fold.entries], turn.recent[fold.entries :]
         turn.folded_messages += [entry.text for entry in folded if isinstance(entry, e.UserMessage)]
-        turn.trail = turn.trail.extended(folded)
+        turn.history = turn.history.extended(folded)
         kept = {key for entry in turn.recent if isinstance(entry, Step) for key in entry.results}
         turn.unnoted = {key: shown for key, shown in turn.unnoted.items() if key in kept}
         turn.fold = fold

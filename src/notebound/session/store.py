@@ -1,13 +1,14 @@
-"""Finding sessions in the user's data folder."""
+"""Where sessions live: in the user's data folder, or in a folder that the user names."""
 
 import hashlib
 import os
+import shlex
 from datetime import UTC, datetime
 from pathlib import Path
 
 from notebound import home
 from notebound.errors import StorageError, UsageError
-from notebound.session.folder import JOURNAL, replay
+from notebound.session.folder import JOURNAL, OWN_FILES, replay
 from notebound.session.journal import JournalReader
 from notebound.session.state import State
 
@@ -23,6 +24,10 @@ def find_session(name: str | Path) -> Path:
 def session_name(folder: Path) -> str:
     """The shortest thing to give `find_session`."""
     return folder.name if folder.parent == home.sessions_folder().resolve() else str(folder)
+
+
+def resume_command(folder: Path) -> str:
+    return shlex.join(["notebound", "run", "--session", session_name(folder)])
 
 
 def read_state(folder: Path) -> State:
@@ -51,3 +56,25 @@ def session_for(question: str, documents: str | None, *, fresh: bool) -> Path:
             if folder == likely[0]:
                 return folder  # Opening it reports the damage, which is better than quietly starting over.
     return root / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{key}{os.urandom(2).hex()}"
+
+
+def check_folders(documents: str | None, output: Path | None) -> None:
+    if documents and not Path(documents).exists():
+        raise UsageError(
+            f"There is no folder or file {documents}. Check the path, or put it back if it moved."
+        )
+    if output and output.is_file():
+        raise UsageError(f"{output} is a file. --output names a folder for the session.")
+    if (
+        documents
+        and output
+        and output.is_relative_to(documents)
+        and _holds_documents(output, Path(documents))
+    ):
+        raise UsageError("The session cannot be written among the documents. Give --output its own folder.")
+
+
+def _holds_documents(output: Path, documents: Path) -> bool:
+    """A session's folder is never searched, so a folder of documents must not become one."""
+    others = (path for path in output.glob("[!.]*") if path.name not in (*OWN_FILES, "earlier"))
+    return output == documents or (not (output / JOURNAL).is_file() and any(others))

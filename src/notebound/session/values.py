@@ -6,6 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from notebound.library.document import Place
+from notebound.library.folder import SkippedFile
 
 Status = Literal["answered", "not_found", "stopped", "waiting", "error"]
 Remember = Literal["once", "session", "always"]
@@ -110,11 +111,6 @@ class Unverified(Struct, frozen=True):
     """A citation, link or figure in an answer that code could not confirm."""
 
     text: str
-    reason: str
-
-
-class SkippedFile(Struct, frozen=True):
-    source: str
     reason: str
 
 

@@ -1,6 +1,5 @@
 """Another `Agent` as a tool. Each call is a conversation of its own, kept inside the caller's session."""
 
-import dataclasses
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from notebound.tools.children import run_child
 from notebound.tools.functions import function_tool, portable_name
 from notebound.tools.requests import Waiting
 from notebound.tools.run_context import RunContext
-from notebound.tools.tool import Tool, ToolFailure
+from notebound.tools.tool import Postponed, Tool, ToolFailure
 
 if TYPE_CHECKING:
     from notebound.api import Agent
@@ -26,6 +25,8 @@ def agent_tool(agent: "Agent") -> Tool:
         answer = await _answer(agent, question, run_context)
         if answer.status == "waiting":
             raise Waiting
+        if answer.status == "stopped" and (cap := run_context.resources.budget.reached):
+            raise Postponed(cap)
         if answer.status in ("stopped", "error"):
             raise ToolFailure(f"{agent.name} did not finish. {answer.text}")
         text = CITE.sub("", answer.text.replace(CHECKED, "")).strip()  # Its ids are not the caller's.
@@ -41,11 +42,7 @@ def agent_tool(agent: "Agent") -> Tool:
 
 
 async def _answer(agent: "Agent", question: str, run_context: RunContext) -> Answer:
-    caller = run_context.resources
-    folder = caller.session.folder / CHILDREN / run_context.call.id
-
-    parts = dataclasses.replace(agent.parts, secrets=caller.session.secrets)
-    copy = type(agent)(output=folder, model=agent.model, ask=agent.ask, name=agent.name, parts=parts)
-    copy.options = replace(agent.options, max_seconds=agent.options.max_seconds or DEFAULT_SECONDS)
-    copy.tools, copy.tool_state = agent.tools, agent.tool_state
-    return await run_child(copy, folder, question, run_context)
+    folder = run_context.resources.session.folder / CHILDREN / run_context.call.id
+    child = agent.clone(output=folder)
+    child.options = replace(agent.options, max_seconds=agent.options.max_seconds or DEFAULT_SECONDS)
+    return await run_child(child, folder, question, run_context)

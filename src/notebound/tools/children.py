@@ -38,8 +38,6 @@ async def run_child(
         event = record.data
         if isinstance(event, e.ModelReply | e.Compacted | e.Spent) and event.usage != Usage():
             caller.session.record(e.Spent(event.usage))
-            if child.parts.budget is not caller.budget:
-                caller.budget.spent += event.usage
         if isinstance(event, e.ModelReply):
             run_context.log(f"{child.name}: {', '.join(call.name for call in event.calls) or 'answers'}")
 

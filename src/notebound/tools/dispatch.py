@@ -10,6 +10,7 @@ from notebound.errors import NoteboundError, StorageError
 from notebound.gate import Denied
 from notebound.session.events import Blocked, Result, ToolError, ToolOk, ToolStart
 from notebound.session.values import Call, Request
+from notebound.threads import all_settled
 from notebound.tools.menu import Menu
 from notebound.tools.requests import Ask, Requests, Waiting
 from notebound.tools.results import as_output, limited
@@ -70,10 +71,8 @@ class Dispatcher:
             except Waiting:
                 return None
 
-        outcomes = await asyncio.gather(*map(run, calls), return_exceptions=True)
-        for outcome in outcomes:
-            if outcome is None or isinstance(outcome, BaseException):
-                raise outcome or Waiting
+        if None in await all_settled(map(run, calls)):
+            raise Waiting
 
     async def _run(self, call: Call, allowance: int) -> Result:
         result: Result

@@ -1,18 +1,18 @@
 """The tools of a running MCP server."""
 
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager, suppress
-from typing import Any
+from contextlib import aclosing, asynccontextmanager
 
-import jsonschema
-import referencing.exceptions
+from jsonschema import SchemaError
 from mcp import types
+from referencing.exceptions import Unresolvable
 
 from notebound.tools.functions import portable_name
 from notebound.tools.mcp_config import Entry
 from notebound.tools.mcp_connection import Connection
-from notebound.tools.parameters import terse, wrong_arguments
+from notebound.tools.parameters import terse
 from notebound.tools.run_context import RunContext
+from notebound.tools.schemas import checked
 from notebound.tools.tool import Arguments, Tool, ToolFailure
 
 
@@ -28,11 +28,10 @@ def _tool(connection: Connection, listed: types.Tool) -> Tool:
     schema = terse(listed.input_schema)
 
     def validate(arguments: Arguments) -> Arguments:
-        if _faults(listed.input_schema, arguments):
-            arguments = {key: value for key, value in arguments.items() if value is not None}
-            if faults := _faults(listed.input_schema, arguments):
-                raise wrong_arguments(name, schema["properties"], faults)
-        return arguments
+        try:
+            return checked(name, listed.input_schema, arguments)
+        except (SchemaError, Unresolvable):  # A schema that cannot be applied here is left to its server.
+            return arguments
 
     async def run(arguments: Arguments, run_context: RunContext) -> object:
         async def report(progress: float, total: float | None, message: str | None) -> None:
@@ -63,16 +62,6 @@ def _read_only(hints: types.ToolAnnotations | None) -> bool | None:
     if hints and hints.read_only_hint is not None:
         return hints.read_only_hint
     return False if hints and hints.destructive_hint else None
-
-
-def _faults(schema: dict[str, Any], arguments: Arguments) -> list[tuple[list[object], str]]:
-    """A schema that cannot be applied here is left to its server. An empty registry fetches no `$ref`."""
-    kind = jsonschema.validators.validator_for(schema, default=jsonschema.Draft202012Validator)
-    with suppress(jsonschema.SchemaError, referencing.exceptions.Unresolvable):
-        kind.check_schema(schema)
-        errors = kind(schema, registry=referencing.Registry()).iter_errors(arguments)
-        return [(list(error.path), error.message) for error in errors]
-    return []
 
 
 def _text(block: types.ContentBlock) -> str:

@@ -42,7 +42,6 @@ class _SandboxedTool:
         self._package = Package(source)
         self._manifest = self._package.manifest
         self._name = self._manifest.tool.name
-        self._validator = self._manifest.validator()
         self._network = self._name in options.tool_network
         if self._network and self._manifest.wasi_command:
             raise UsageError(
@@ -74,13 +73,17 @@ class _SandboxedTool:
             await self._sandbox.runtime.close()
 
     def _validate(self, arguments: Arguments) -> Arguments:
-        from notebound.sandbox.manifest import argument_fault
+        from referencing.exceptions import Unresolvable
 
-        if argument_fault(self._validator, arguments):  # Models give null for what they mean to leave out.
-            arguments = {key: value for key, value in arguments.items() if value is not None}
-            if fault := argument_fault(self._validator, arguments):
-                raise ToolFailure(f"Wrong arguments for {self._name}. {fault}")
-        return arguments
+        from notebound.tools.schemas import checked
+
+        try:
+            return checked(self._name, self._manifest.tool.input_schema, arguments)
+        except Unresolvable as missing:
+            raise UsageError(
+                f"The tool's pocket.json is wrong: a $ref in `tool.inputSchema` names {missing.ref}, "
+                "which is not in the schema. Define it there."
+            ) from missing
 
     async def _build(self, _: Arguments, run_context: RunContext) -> None:
         """Done before the call counts as started, so that a build cut short is simply done again."""

@@ -1,6 +1,6 @@
 """Sub-agents: children with a clean context and their own journal, inside the parent's limits."""
 
-import asyncio
+import dataclasses
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from notebound.answer.citations import CITE, cited_ids
 from notebound.context.view import Context
 from notebound.models.protocol import Model, Traits
-from notebound.parts import Parts
 from notebound.session import events as e
 from notebound.session.folder import CHILDREN
 from notebound.session.state import State
 from notebound.session.store import read_state
 from notebound.session.values import Answer, Note
 from notebound.sources import Sources, keep_snapshot
+from notebound.threads import all_settled
 from notebound.tools.children import run_child
 from notebound.tools.functions import function_tool
 from notebound.tools.requests import Waiting
@@ -33,12 +33,7 @@ async def _delegate(run_context: RunContext, questions: list[str]) -> str:
     if not 0 < len(questions) <= MOST_CHILDREN or not all(map(str.strip, questions)):
         raise ToolFailure(f"Give 1 to {MOST_CHILDREN} questions, none of them empty.")
     children = [_Child(run_context, number, question) for number, question in enumerate(questions, 1)]
-    outcomes = await asyncio.gather(*(child.run() for child in children), return_exceptions=True)
-    answers = []
-    for outcome in outcomes:
-        if isinstance(outcome, BaseException):
-            raise outcome
-        answers.append(outcome)
+    answers = await all_settled(child.run() for child in children)
     if any(answer.status == "waiting" for answer in answers):
         raise Waiting
     for child in children:
@@ -80,20 +75,14 @@ class _Child:
         return await run_child(self._agent(), self._folder, self._question, self._context, attached)
 
     def _agent(self) -> "Agent":
-        """The parent's model, documents, open tools and budget, and no way to delegate further."""
+        """The parent's model, documents and open tools, and no way to delegate further."""
         parent = self._parent
-        parts = Parts(
-            gate=parent.agent.parts.gate,
-            context=parent.agent.parts.context,
-            library=parent.library,
-            budget=parent.budget,
-            secrets=parent.session.secrets,
-        )
-        model = _Borrowed(parent.agent.model, parent.traits)
-        agent = type(parent.agent)(output=self._folder, model=model, name=self.name, parts=parts)
-        agent.options = replace(parent.agent.options, agents=False, max_seconds=None)
+        agent = parent.agent.clone(output=self._folder)
+        agent.name, agent.ask = self.name, None
+        agent.model = _Borrowed(parent.agent.model, parent.traits)
+        agent.parts = dataclasses.replace(agent.parts, notes=None, library=parent.library)
+        agent.options = replace(agent.options, agents=False, max_seconds=None)
         agent.tools = [tool for tool in self._context.dispatcher.menu if tool is not delegate]
-        agent.tool_state = parent.agent.tool_state
         agent.subscribe(self._watch)
         return agent
 

@@ -18,8 +18,9 @@ def run(arguments: argparse.Namespace) -> int:
     from notebound.library import Library, Unreadable
 
     library = Library(None, ocr=arguments.ocr)
+    library.attach(arguments.file, "file")
     try:
-        document = library.document(library.attach(arguments.file))
+        document = library.document("file")
     except Unreadable as reason:
         raise NoteboundError(f"skipped {arguments.file}: {reason}") from reason
     print(printable(document.text).removesuffix("\n"))

@@ -1,16 +1,15 @@
 """The files that a library draws on, each under a name: a folder's, and those attached from elsewhere."""
 
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 
 from notebound import home
 from notebound.errors import UsageError
 from notebound.library.document import Unreadable
-from notebound.library.folder import Folder, Listing, Skipped, cannot_open, source_name
+from notebound.library.folder import Folder, Listing, SkippedFile, cannot_open, source_name
 
 
-class Sources:
+class Holdings:
     def __init__(
         self, folder: Path | None, include: Sequence[str], exclude: Sequence[str], ignore: Sequence[Path]
     ) -> None:
@@ -21,25 +20,13 @@ class Sources:
             own = (*ignore, home.cache_folder(), home.sessions_folder(), home.settings_folder())
             self._folder = Folder(self.root, include, exclude, [Path(path).resolve() for path in own])
         elif folder is not None:
-            self.attach(folder)
+            self.attach(folder, source_name(Path(folder).name))
 
-    def attach(self, path: Path, wanted: str = "") -> str:
+    def attach(self, path: Path, source: str) -> None:
         target = _existing(path, "file")
         if target.is_dir():
             raise UsageError(f"{path} is a folder. Name a file, or give it as --folder.")
-        if self._folder and self.root and target.is_relative_to(self.root):
-            source = source_name(target.relative_to(self.root).as_posix())
-            if self._is_in_folder(source):
-                return source
-        name = Path(source_name(Path(path).name))
-        names = (f"{name.stem} ({number}){name.suffix}" if number > 1 else str(name) for number in count(1))
-        source = wanted or next(
-            name
-            for name in names
-            if self._attached.get(name, target) == target and not self._is_in_folder(name)
-        )
         self._attached = {**self._attached, source: target}
-        return source
 
     def list(self) -> Listing:
         listing = self._folder.walk() if self._folder else Listing()
@@ -47,7 +34,7 @@ class Sources:
             try:
                 listing.add(source, str(path), path.stat())
             except OSError as error:
-                listing.skipped.append(Skipped(source, cannot_open(error)))
+                listing.skipped.append(SkippedFile(source, cannot_open(error)))
         return listing
 
     def find(self, source: str) -> Path:
@@ -66,12 +53,6 @@ class Sources:
             if self._folder is None or self.root is None:
                 raise
             return self.root / source
-
-    def _is_in_folder(self, source: str) -> bool:
-        try:
-            return self._folder is not None and bool(self._folder.find(source))
-        except Unreadable:
-            return False
 
 
 def _existing(path: Path, kind: str) -> Path:

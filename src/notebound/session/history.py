@@ -10,7 +10,7 @@ KEPT = 20
 
 
 @dataclass
-class Trail:
+class History:
     """Each dict is an ordered set, oldest first."""
 
     steps: int = 0
@@ -19,12 +19,14 @@ class Trail:
     used: dict[str, None] = field(default_factory=dict)
     failed: dict[str, None] = field(default_factory=dict)
 
-    def extended(self, entries: Iterable[Entry]) -> "Trail":
-        trail = Trail(self.steps, dict(self.searched), dict(self.read), dict(self.used), dict(self.failed))
+    def extended(self, entries: Iterable[Entry]) -> "History":
+        history = History(
+            self.steps, dict(self.searched), dict(self.read), dict(self.used), dict(self.failed)
+        )
         for step in entries:
             if isinstance(step, Step):
-                trail._add(step)
-        return trail
+                history._add(step)
+        return history
 
     def _add(self, step: Step) -> None:
         self.steps += 1
