@@ -99,6 +99,10 @@ class _Handler(BaseHTTPRequestHandler):
             for chunk in [body] if isinstance(body, bytes) else body:
                 self.wfile.write(chunk)
 
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.do_GET()
+
     def log_message(self, *_):
         pass
 

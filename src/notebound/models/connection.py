@@ -18,7 +18,7 @@ from notebound.models.failures import Failure, Unreachable, error_in, refusal
 
 _PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "content-length", "user-agent"}
 _CONNECT_SECONDS = 10
-_MOST_BYTES = 64 << 20
+_MOST_BYTES = 64_000_000
 
 
 class Connection:
@@ -104,13 +104,17 @@ async def _read(response: httpx2.Response, clock: asyncio.Timeout, seconds: floa
     """Each event winds the clock up again. A comment that only keeps the line open does not."""
     now = asyncio.get_running_loop().time
     events: list[Any] = []
-    other: list[bytes] = []
-    rest, size = b"", 0
+    other: list[bytearray] = []
+    rest, size = bytearray(), 0
     chunks = response.aiter_bytes()
     async for chunk in chunks:
         if (size := size + len(chunk)) > _MOST_BYTES:
-            raise Failure("its reply does not end", 400)
-        *lines, rest = (rest + chunk).split(b"\n")
+            raise Failure(f"its reply is over the limit of {_MOST_BYTES / 1e6:g} MB", 400)
+        rest += chunk
+        if b"\n" not in chunk:
+            continue
+        *lines, rest = rest.split(b"\n")
+        known = len(events)
         for line in lines:
             if not line.startswith(b"data:"):
                 other.append(line)
@@ -119,7 +123,8 @@ async def _read(response: httpx2.Response, clock: asyncio.Timeout, seconds: floa
                 return [*events, {"done": True}]
             elif data:
                 events.append(_decoded(data))
-                clock.reschedule(now() + seconds)
+        if len(events) > known:
+            clock.reschedule(now() + seconds)
     if rest.startswith(b"data:"):
         return [*events, {"done": True} if b"[DONE]" in rest[:12] else _decoded(rest[5:])]
     # llama.cpp once named its error events "error:", where others say "data:".
@@ -137,7 +142,7 @@ async def _drain(chunks: Any) -> None:
         pass
 
 
-def _decoded(content: bytes) -> Any:
+def _decoded(content: bytes | bytearray) -> Any:
     try:
         return msgspec.json.decode(content)
     except (ValueError, RecursionError):
