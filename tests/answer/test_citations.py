@@ -97,13 +97,52 @@ def test_citations_may_be_grouped():
         ("2. It rose 5%.", "It rose 15%.", ["5"]),
         ("In 2019 and 2021", "in 2019", ["2021"]),
         ("It holds 10", "It holds 100", ["10"]),
+        ("It costs 35,000", "It costs 35", ["35,000"]),
+        ("It holds 3", "It holds 3,000", ["3"]),
+        ("It holds 3.000", "It holds 3,000", []),
+        ("It holds 3,000", "Il contient 3\u202f000 litres", []),
+        ("It holds 3 000", "It holds 3000", []),
+        ("A share of 0.5", "A share of 0.500", []),
+        ("A share of 500", "A share of 0.500", ["500"]),
     ],
 )
 def test_figures_are_compared_by_value(claim, evidence, missing):
     assert missing_figures(claim, evidence) == missing
 
 
-@pytest.mark.parametrize("written", ["(n1)", "[N1]", "[n1, p. 9]", "【n1】", "`[n1]`", "[n1 and n1]"])
+def test_a_files_name_holds_its_year_and_labels_but_no_small_figure():
+    assert missing_figures("In Q3 of 2019 it had 4 hives", "It had hives", "doc_4_q3_2019.txt") == ["4"]
+
+
+@pytest.mark.parametrize(
+    ("draft", "doubted"),
+    [
+        ("It lifts 62 [n1]. The quay has 410 [n2].", []),
+        ("It lifts 410 [n1]. The quay has 62 [n2].", ["410", "62"]),
+        ("It lifts 410. [n1] The quay has 410. [n2]", ["410"]),
+        ("It lifts 62 and the quay has 410 [n1], as we read [n2]. So 62 and 410.", []),
+        ("According to file_3.txt it lifts 62 [n1].", []),
+        ("It lifts 62 [n1] (quay.txt, line 1) [n2], see quay.txt, line 1.", []),
+        ("It lifts 62 [n1] (file_1.txt, page 12).", ["(file_1.txt, page 12)"]),
+        ("It lifts 62 [n1], see audit.pdf, p. 3.", ["audit.pdf, p. 3"]),
+        ("> The quay is 410 metres long [n2]", []),
+        ("> The quay fell into the sea [n2]", ["The quay fell into the sea"]),
+        ("It says 'the quay fell down' [n2]", ["the quay fell down"]),
+        ("It's the port's quay, and the workers' too [n2]", []),
+    ],
+)
+def test_each_claim_is_held_to_its_own_citations(docs, out, draft, doubted):
+    (docs / "quay.txt").write_text(quote := "The quay is 410 metres long.")
+
+    answer, _ = answered(docs, out, call("add_note", text="", source="quay.txt", quote=quote), *[draft] * 3)
+
+    assert [item.text for item in answer.unverified] == doubted
+    assert answer.text.count("[unverified]") == len(doubted)
+
+
+@pytest.mark.parametrize(
+    "written", ["(n1)", "[^n1]", "[N1]", "[n1, p. 9]", "【n1】", "`[n1]`", "[n1 and n1]"]
+)
 def test_a_citation_is_known_however_a_model_writes_it(docs, out, written):
     answer, _ = answered(docs, out, f"It is strong {written}.")
 

@@ -1,6 +1,7 @@
 """What in a model's prose passes for evidence: citations of notes, quotations, links and names of files."""
 
 import re
+from itertools import pairwise
 
 ALL_NOTES = "[all notes]"
 CITE = re.compile(r"\[\s*(n\d{1,9}(?:[\s,;–-]+n\d{1,9})*)\s*\]")
@@ -11,14 +12,29 @@ FENCED = re.compile(r"(^[ \t]*```.*?^[ \t]*```[ \t]*$)", re.MULTILINE | re.DOTAL
 _URL = r"(?:https?://|\bwww\.)[^\s<>\"')\]`]*[^\s<>\"')\]`.,;:!?]"
 _ENDINGS = "pdf|docx?|pptx?|xlsx?|od[st]|txt|md|rst|html?|csv|tsv|epub|eml|rtf"
 _FILE = rf"[^()\[\]\n]{{0,200}}\w\.(?i:{_ENDINGS})\b[^()\[\]\n]{{0,60}}"
-_POINTER = rf"(?<![\w\]])\[\^?\d{{1,3}}\](?!\()|\[(?!https?:){_FILE}\](?!\()|\((?!https?:){_FILE}\)"
+_PLACE = re.compile(r"(?i:\b(pp?\.|pages?|lines?|slides?|rows?) ?(\d{1,9}))")
+_BARE_FILE = rf"(?<![\w./-])[\w./-]{{1,200}}\.(?i:{_ENDINGS})\b"
+_POINTER = "|".join(
+    [
+        r"(?<![\w\]])\[\^?\d{1,3}\](?!\()",
+        rf"\[(?!https?:){_FILE}\](?!\()",
+        rf"\((?!https?:){_FILE}\)",
+        rf"{_BARE_FILE},? {_PLACE.pattern}",
+    ]
+)
 REFERENCE = re.compile(rf"{CITE.pattern}|`(?!https?:|www\.)[^`\n]*`|(?P<url>{_URL})|(?P<pointer>{_POINTER})")
-"""A citation, inline code, a link, or a pointer: [2] or (a.pdf), which only looks like a citation."""
+"""A citation, inline code, a link, or a pointer, which only looks like a citation: [2] or a.pdf, p. 3."""
 
 _LOOSE_CITE = re.compile(
-    r"(`?)(?:\[|【|(?<!\w)\()\s*(n\d{1,9}\b[^()\[\]【】\n]{0,60})[\]】)]\1", re.IGNORECASE
+    r"(`?)(?:\[|【|(?<!\w)\()\^?\s*(n\d{1,9}\b[^()\[\]【】\n]{0,60})[\]】)]\1", re.IGNORECASE
 )
-_QUOTATION = re.compile(r'"([^"\n]+)"|“([^“”\n]+)”|„([^„“\n]+)“|«([^«»\n]+)»')
+_CITES = rf"(?:{CITE.pattern} ?)+"
+_END_OF_CLAIM = re.compile(rf"{_CITES}(?:[.!?] +|。)|[.!?。] ?{_CITES}")
+_QUOTATION = re.compile(
+    r'"([^"\n]+)"|“([^“”\n]+)”|„([^„“\n]+)“|«([^«»\n]+)»'
+    r"|(?<!\w)['‘](\w(?:[^'‘’\n]|(?<=\w)['’](?=\w))+)['’](?!\w)"
+)
+_BLOCKQUOTE = re.compile(r"\s*>[>\s]*(\w.*)")
 _OMISSION = re.compile(r"\[[^\]]*\]|…|\.\.\.")
 
 
@@ -46,9 +62,26 @@ def cited_ids(text: str) -> list[str]:
     return ids
 
 
+def claims(line: str) -> list[str]:
+    """The line, cut after each sentence that ends in a citation."""
+    cuts = [0, *(found.end() for found in _END_OF_CLAIM.finditer(line)), len(line)]
+    return [line[start:end] for start, end in pairwise(cuts) if start < end]
+
+
+def without_references(claim: str) -> str:
+    return re.sub(_BARE_FILE, "", REFERENCE.sub("", claim))
+
+
+def places(pointer: str) -> list[str]:
+    """The places that it names, written as code writes them: "p. 3" is "page 3"."""
+    found = ((kind.lower().rstrip("s"), number) for kind, number in _PLACE.findall(pointer))
+    return [f"{'page' if kind.endswith('.') else kind} {number}" for kind, number in found]
+
+
 def quotations(claim: str) -> list[str]:
-    """What stands between quotation marks, where that is three words or more."""
-    found = (next(filter(None, match.groups())).strip() for match in _QUOTATION.finditer(claim))
+    """What stands between quotation marks, or else in a block quote, where that is three words or more."""
+    matches = [*_QUOTATION.finditer(claim)] or filter(None, [_BLOCKQUOTE.match(claim)])
+    found = (next(filter(None, match.groups())).strip() for match in matches)
     return [text for text in found if len(text.split()) >= 3]
 
 

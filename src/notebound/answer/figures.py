@@ -1,4 +1,4 @@
-"""Finding the figures in a claim that its evidence does not hold."""
+"""Finding the figures in a claim that its evidence does not hold. Units and signs are not compared."""
 
 import re
 import unicodedata
@@ -6,26 +6,39 @@ import unicodedata
 _FIGURE = re.compile(r"(?<![\d.,])\d+(?:[.,]\d+)*")
 _NUMBERING = re.compile(r"^[\s>*-]*\d+[.)]\s|^#+\s*[\d.]+\s")
 _WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_SPACED = re.compile(r"(?<![\d.,])\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?")
+"""3 000, which in a table may also be two figures."""
+_MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_TOKEN = re.compile(r"[^\W_]+")
 
 
-def missing_figures(claim: str, evidence: str) -> list[str]:
+def missing_figures(claim: str, evidence: str, names: str = "") -> list[str]:
+    """The files' `names` hold a year or a label such as Q3, but doc_4.txt does not hold a 4."""
+    labels = {word for word in _TOKEN.findall(names.casefold()) if not word.isdigit()}
+    held = _held(" ; ".join([evidence, *re.findall(r"\d{4,}", names)]))
+    claim = _NUMBERING.sub("", unicodedata.normalize("NFKC", claim))
+    claim = _TOKEN.sub(lambda word: "" if word[0].casefold() in labels else word[0], claim)
+    claim = _SPACED.sub(lambda spaced: "" if _forms(spaced[0]) & held else spaced[0], claim)
+    return [figure for figure in dict.fromkeys(_FIGURE.findall(claim)) if not _forms(figure) & held]
+
+
+def _held(evidence: str) -> set[str]:
     evidence = unicodedata.normalize("NFKC", evidence).casefold()
-    held = {form for figure in _FIGURE.findall(evidence) for form in _forms(figure)}
-    held |= {
-        part for figure in _FIGURE.findall(evidence) if figure.count(".") > 1 for part in figure.split(".")
-    }
-    held |= {str(number) for number, word in enumerate(_WORDS) if re.search(rf"\b{word}\b", evidence)}
-    figures = _FIGURE.findall(_NUMBERING.sub("", unicodedata.normalize("NFKC", claim)))
-    return [figure for figure in dict.fromkeys(figures) if not _forms(figure) & held]
+    figures = _FIGURE.findall(evidence) + _SPACED.findall(evidence)
+    held = {form for figure in figures for form in _forms(figure)}
+    held |= {part for figure in figures if figure.count(".") > 1 for part in figure.split(".")}
+    return held | {str(number) for number, word in enumerate(_WORDS) if re.search(rf"\b{word}\b", evidence)}
 
 
 def _forms(figure: str) -> set[str]:
-    """What it may mean, with a point or with a comma as the decimal mark: 1,500 is 1500 or 1.5."""
+    """What it may mean, with a point or with a comma as the decimal mark. 35,000 is never 35."""
+    figure = re.sub("[ '’]", "", figure)
+    if _MAY_BE_THOUSANDS.fullmatch(figure):
+        return {re.sub("[.,]", "", figure), figure.replace(",", ".")}
     forms = {figure}
     for thousands, decimal in (",.", ".,"):
         whole, _, fraction = figure.partition(decimal)
-        if re.fullmatch(rf"\d+|\d{{1,3}}(?:\{thousands}\d{{3}})+", whole) and (
-            fraction.isdigit() or not fraction
-        ):
+        is_whole = re.fullmatch(rf"\d+|[1-9]\d{{0,2}}(?:\{thousands}\d{{3}})+", whole)
+        if is_whole and (fraction.isdigit() or not fraction):
             forms.add(f"{whole.replace(thousands, '').lstrip('0') or 0}.{fraction}".rstrip("0").rstrip("."))
     return forms

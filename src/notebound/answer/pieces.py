@@ -9,12 +9,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-from notebound.answer.citations import ALL_NOTES, ALONE, CITE, FENCED, REFERENCE, cited_ids, quotations
+from notebound.answer.citations import (
+    ALL_NOTES,
+    ALONE,
+    CITE,
+    FENCED,
+    REFERENCE,
+    cited_ids,
+    claims,
+    places,
+    quotations,
+    without_references,
+)
 from notebound.answer.figures import missing_figures
 from notebound.session.values import Citation, Note, Unverified
 
 COMPUTED = "a figure that is not in the cited quotes"
 NOT_A_SOURCE = "not the source of any cited note"
+NOT_A_PLACE = "not the place of any cited note"
 NOT_A_QUOTE = "a quotation that is not in the cited sources"
 
 
@@ -87,16 +99,20 @@ class Pieces:
 
     @cached_property
     def _vouched(self) -> str:
-        return _words_of(self.citations) + self._judge.told
+        return " ".join(f"{c.quote} {c.headers} {c.source} " for c in self.citations) + self._judge.told
 
     def _prose(self, lines: list[str]) -> Iterator[list[Piece]]:
         for at, line in enumerate(lines):
             if alone := ALONE.fullmatch(line):
                 yield from ([alone[1] or "- ", *self._whole_note(key)] for key in cited_ids(line))
             elif line or 0 < at < len(lines) - 1:  # The rest of a fence's own line is no line.
-                resolved = map(self._resolved.get, cited_ids(line))
-                cited = [found for found in resolved if isinstance(found, Citation)]
-                yield list(self._claim(line, cited or self.citations))
+                whole = self._cited_in(line) or self.citations
+                yield [
+                    p for claim in claims(line) for p in self._claim(claim, self._cited_in(claim) or whole)
+                ]
+
+    def _cited_in(self, text: str) -> list[Citation]:
+        return [found for found in map(self._resolved.get, cited_ids(text)) if isinstance(found, Citation)]
 
     def _whole_note(self, note_id: str) -> Iterator[Piece]:
         note, citation = self._judge.notes.get(note_id), self._resolved[note_id]
@@ -111,7 +127,7 @@ class Pieces:
 
     def _claim(self, claim: str, evidence: list[Citation]) -> Iterator[Piece]:
         """The model's words, with a mark on whatever this evidence does not hold."""
-        suspects = self._suspects(REFERENCE.sub("", claim), evidence)
+        suspects = self._suspects(claim, evidence)
         doubts = {d.text: d for d in suspects if self._judge.upholds(d, evidence, self._vouched)}
         unplaced = dict(doubts)  # One with a citation inside it is not found again, and goes at the end.
         for piece in self._references(claim):
@@ -122,11 +138,13 @@ class Pieces:
         yield from (part for doubt in unplaced.values() for part in (" ", doubt))
 
     def _suspects(self, claim: str, evidence: list[Citation]) -> Iterator[Doubt]:
-        yield from (Doubt(text, NOT_A_QUOTE) for text in quotations(claim))
-        if any(map(str.isdigit, claim)):
-            places = (self._judge.notes[citation.id].place for citation in evidence)
-            held = " ".join([_words_of(evidence), self._judge.told, *(p.heading for p in places if p)])
-            yield from (Doubt(figure, COMPUTED) for figure in missing_figures(claim, held))
+        yield from (Doubt(text, NOT_A_QUOTE) for text in quotations(REFERENCE.sub("", claim)))
+        if any(map(str.isdigit, words := without_references(claim))):
+            found = (self._judge.notes[citation.id].place for citation in evidence)
+            quoted = (f"{citation.quote} ; {citation.headers}" for citation in evidence)
+            held = " ; ".join([*quoted, self._judge.told, *(place.heading for place in found if place)])
+            names = " ".join(citation.source for citation in evidence)
+            yield from (Doubt(figure, COMPUTED) for figure in missing_figures(words, held, names))
 
     def _references(self, claim: str) -> Iterator[Piece]:
         written = 0
@@ -143,9 +161,11 @@ class Pieces:
             return [self._cited(note_id) for note_id in cited_ids(written)]
         if not (reference["url"] or reference["pointer"]) or written in self._vouched:
             return []
-        if reference["pointer"] and any(citation.source in written for citation in self.citations):
+        named = [c for c in self.citations if reference["pointer"] and _is_named(c, written)]
+        known = {place for c in named for place in places(f"{c.place} line {c.line} page {c.page}")}
+        if named and known.issuperset(places(written)):
             return []
-        doubt = Doubt(written, NOT_A_SOURCE)
+        doubt = Doubt(written, NOT_A_PLACE if named else NOT_A_SOURCE)
         return [doubt] if self._judge.upholds(doubt, self.citations, self._vouched) else []
 
     def _cited(self, note_id: str) -> Piece:
@@ -153,8 +173,9 @@ class Pieces:
         return Doubt("", found, note_id) if isinstance(found, str) else Cited(found, alone=False)
 
 
-def _words_of(citations: list[Citation]) -> str:
-    return " ".join(f"{c.quote} {c.headers} {c.source} " for c in citations)
+def _is_named(citation: Citation, pointer: str) -> bool:
+    """A name with a space in it is cut short when it stands in no brackets."""
+    return citation.source in pointer or re.split("[ /]", citation.source)[-1] == re.split("[, ]", pointer)[0]
 
 
 def _around(prose: str, doubts: dict[str, Doubt]) -> Iterator[Piece]:
