@@ -209,7 +209,7 @@ class Launch:
         if new or not self._agent.parts.library:
             progress: Callable[[int, int], None] | None = self._agent.on_indexing
             await in_thread(lambda: self._library.refresh(progress))
-        skipped = e.Skipped(self._library.skipped(), self._library.warnings())
+        skipped = e.Skipped(self._library.skipped(), self._library.warnings(), not self._library.files())
         if self._session.without_secrets(skipped) != self._state.skipped:
             self._session.record(skipped)
 

@@ -51,6 +51,17 @@ def test_the_status_tells_the_outcome(cli, docs):
     assert cli("run", "--folder", docs)[0] == 2
 
 
+def test_a_pattern_that_matches_no_file_is_not_passed_off_as_no_answer(cli, docs):
+    assert "no documents to search" in cli("run", "Which crane?", "--folder", docs, "--include", "*.pdf")[1]
+    assert "no documents to search" not in cli("run", "Who is Zebedee?", "--folder", docs)[1]
+
+
+def test_a_question_without_quotes_gets_that_advice(cli, docs):
+    status, _, said = cli("run", "Which", "crane", "--folder", docs)
+
+    assert (status, "Put quotes around" in said) == (2, True)
+
+
 def test_a_model_that_fails_is_reported_on_stderr(cli, serve):
     serve([error(401, "Wrong key.")])
     status, out, err = cli("run", "Hello", "--workspace", "none", "--model", "openai:test")

@@ -68,6 +68,9 @@ def test_a_secret_is_read_from_stdin_and_never_shown(monkeypatch, capsys):
         ["models", "big"],
         ["models.big", "{model: 1}"],
         ["always_ask", "yes"],
+        ["workspace", "garden"],
+        ["sandbox_seconds", "long"],
+        ["models.lab", '{"model": "a", "baseurl": "b"}'],
         ["tools.sea", "missing.py"],
     ],
 )

@@ -12,6 +12,7 @@ from notebound.sources import Sources
 
 REPAIRS = 2
 CHECKED = "Code found each quote in its source. It did not check that a quote supports a claim."
+NO_DOCUMENTS = "There were no documents to search. Check --folder, --include, --exclude and any .gitignore."
 NO_SOURCES = "This answer has no sources: nothing in it was checked."
 
 
@@ -89,6 +90,8 @@ class Reviewer:
         notes = self._state.notes
         if deleted := {note.id for note in notes.removed if note.source} - notes.current.keys():
             footer.append(f"Notes that were deleted from notes.md, and not used: {len(deleted)}.")
+        if skipped.nothing_read and not skipped.files:
+            footer.append(NO_DOCUMENTS)
         if count := len(skipped.files):
             footer.append(f"{_files(count)} left out and not searched. `notebound index` names the reasons.")
         if count := len(skipped.partly_read):

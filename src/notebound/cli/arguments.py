@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import argparse
+from contextlib import suppress
 from typing import Any
 
 from notebound.options import Options
@@ -52,11 +53,11 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add("--model", metavar="NAME", help="builtin (default), mock, PROVIDER:NAME, or an entry in the settings")
     add("--effort", metavar="LEVEL", help="reasoning effort, such as low, medium or high")
     add("--summary", choices=["code", "model"], help="who writes the summary at a fold (default: code)")
-    add("--token-limit", metavar="N", type=int, help="the most tokens in a request and its reply")
-    add("--max-steps", metavar="N", type=int, help="stop after this many steps of this launch")
-    add("--max-tokens", metavar="N", type=int, help="stop before this launch uses more tokens")
-    add("--max-seconds", metavar="N", type=float, help="stop this launch after this long")
-    add("--max-cost", metavar="AMOUNT", type=float, help="stop before this launch costs more")
+    add("--token-limit", metavar="N", type=_count, help="the most tokens in a request and its reply")
+    add("--max-steps", metavar="N", type=_count, help="stop after this many steps of this launch")
+    add("--max-tokens", metavar="N", type=_count, help="stop before this launch uses more tokens")
+    add("--max-seconds", metavar="N", type=_amount, help="stop this launch after this long")
+    add("--max-cost", metavar="AMOUNT", type=_amount, help="stop before this launch costs more")
 
 
 def add_tool_options(parser: argparse.ArgumentParser) -> None:
@@ -86,6 +87,19 @@ def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """The options that the user gave, as keyword arguments for `Agent`."""
     values = {name: getattr(arguments, name, None) for name in Options.__struct_fields__}
     return {name: value for name, value in values.items() if value is not None}
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"give a whole number above 0, not {text!r}")
+    return int(text)
+
+
+def _amount(text: str) -> float:
+    with suppress(ValueError):
+        if float(text) > 0:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"give a number above 0, not {text!r}")
 
 
 def flag_of(option: str) -> str:

@@ -43,7 +43,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     def command() -> int:
         if " " in words[0]:
             raise UsageError(f"To ask a question: notebound run {shlex.quote(words[0])} --folder DIR")
-        arguments = build_parser(words[0]).parse_args(words)
+        arguments, rest = build_parser(words[0]).parse_known_args(words)
+        if rest:
+            hint = (
+                f"See notebound {words[0]} --help"
+                if rest[0].startswith("-")
+                else "Put quotes around a text with spaces"
+            )
+            raise UsageError(f"These arguments are not known: {shlex.join(rest)}. {hint}.")
         status: int = arguments.command(arguments)
         return status
 

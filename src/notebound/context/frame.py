@@ -80,9 +80,9 @@ class Frame:
             needed += lack // 100 * 100 + 100
         parts = "The question and your messages, with the instructions and tools,"
         if state.lowered_limit == self.limit:
-            raise LimitTooSmall(
+            raise NoteboundError(
                 f"The server takes no more than {self.limit} tokens. {parts} need a window of {needed} or "
-                "more. Raise the window on the server, or choose another --model."
+                "more. Raise the window on the server, or ask again with another --model."
             )
         raise LimitTooSmall(
             f"{parts} do not fit the token limit of {self.limit}. They need --token-limit {needed} or more, "

@@ -5,6 +5,7 @@ import os
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
+import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -77,9 +78,19 @@ class Endpoint(Struct, frozen=True):
 _KNOWN_URLS = {provider.base_url for provider in PROVIDERS.values()}
 
 
+def checked_entry(name: str, value: object) -> Entry:
+    try:
+        return msgspec.convert(value, Entry)
+    except msgspec.ValidationError as error:
+        raise UsageError(
+            f"The model entry {name} for {Settings().path} is wrong: {str(error).replace('$.', '')}. "
+            f"Its fields are {', '.join(Entry.__struct_fields__)}."
+        ) from error
+
+
 def find_endpoint(name: str) -> Endpoint:
-    entries = Settings().get("models", dict[str, Entry], {})
-    entry = entries.get(name) or Entry(name)
+    entries = Settings().get("models", dict[str, object], {})
+    entry = checked_entry(name, entries[name]) if name in entries else Entry(name)
     provider, _, model = entry.model.partition(":")
     if provider not in PROVIDERS:
         provider, model = "" if entry.base_url else "openai", entry.model

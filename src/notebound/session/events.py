@@ -76,6 +76,7 @@ class Notice(Struct, frozen=True):
 class Skipped(Struct, frozen=True):
     files: list[SkippedFile]
     partly_read: list[SkippedFile] = []
+    nothing_read: bool = False
 
 
 class ModelReply(Struct, frozen=True, omit_defaults=True):

@@ -9,12 +9,25 @@ import json
 import os
 import re
 import sys
+from typing import Any, Literal
+
+import msgspec
 
 from notebound.cli.plain import printable
 from notebound.errors import NoteboundError, UsageError
+from notebound.options import Amount, Count
 
 _TABLES = ("models", "mcpServers", "tools")
 """Settings that hold entries by name. `models.NAME` is one entry."""
+_KINDS: dict[str, tuple[Any, str]] = {
+    "always_ask": (bool, "true or false"),
+    "approved": (list[str], "a JSON list of texts"),
+    "chromium_sandbox": (bool, "true or false"),
+    "sandbox_memory_mb": (Count, "a whole number above 0"),
+    "sandbox_runtime": (Literal["podman", "docker", "bubblewrap"], "podman, docker or bubblewrap"),
+    "sandbox_seconds": (Amount, "a number above 0"),
+    "workspace": (Literal["ask", "none", "project", "browser"], "ask, none, project or browser"),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,18 +77,34 @@ def _change(key: str, value: object) -> None:
     top, *entry = _steps(key)
     done = "Removed" if value is None else "Set"
     if entry:
-        if top == "tools" and isinstance(value, str):
-            from notebound.tools.loading import locate
-
-            value = locate(value)
-        entries = settings.get(top, dict[str, object], {}) | {entry[0]: value}
+        entries = settings.get(top, dict[str, object], {}) | {entry[0]: _entry(top, entry[0], value)}
         value = {name: item for name, item in entries.items() if item is not None} or None
     elif top in _TABLES and not isinstance(value, dict | None):
         raise UsageError(f"{top} holds entries by name. Set one with: notebound set {top}.NAME VALUE")
-    elif top == "always_ask" and not isinstance(value, bool | None):
-        raise UsageError("always_ask is true or false.")
+    elif top in _KINDS and value is not None:
+        _check(top, value)
     settings.set(top, value)
     _say(f"{done} {key} in {settings.path}.")
+
+
+def _entry(table: str, name: str, value: object) -> object:
+    if table == "tools" and isinstance(value, str):
+        from notebound.tools.loading import locate
+
+        return locate(value)
+    if table == "models" and value is not None:
+        from notebound.models.endpoint import checked_entry
+
+        checked_entry(name, value)
+    return value
+
+
+def _check(key: str, value: object) -> None:
+    kind, wanted = _KINDS[key]
+    try:
+        msgspec.convert(value, kind)
+    except msgspec.ValidationError:
+        raise UsageError(f"{key} is {wanted}. Nothing was changed.") from None
 
 
 def _secret(name: str | None, value: str | None, unset: bool) -> None:
