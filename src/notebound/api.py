@@ -77,6 +77,8 @@ class Agent:
         parts: Parts | None = None,
         **options: Any,
     ) -> None:
+        if not isinstance(model, str) and not hasattr(model, "reply"):
+            raise UsageError(f'{model!r} is not a model. Give a name, such as "builtin", or a Model.')
         named = model if isinstance(model, str) else model.name
         self.options = Options().updated(folder=folder, model=named, **options)
         self.model = load_model(self.options) if isinstance(model, str) else model
@@ -94,7 +96,7 @@ class Agent:
         self.tools += switched_on(self.options)
         if self.options.code:
             self.tools.append(RUN_CODE)
-        for tool in [tools] if isinstance(tools, str | Path) else tools:
+        for tool in tools if isinstance(tools, Iterable) and not isinstance(tools, str) else [tools]:
             self.add_tool(tool)
 
     def _begin_conversation(self, output: str | Path | None) -> None:
@@ -255,7 +257,7 @@ class Agent:
             return self.session
         if self.session and not fresh:
             return self.session
-        return self._output or store.session_for(question, self.options.folder, fresh=fresh)
+        return self._output or store.session_for(question, self.options, fresh=fresh)
 
     def _session_in(self, folder: Path, *, fresh: bool = False) -> Session:
         documents = [self.options.folder] if self.options.folder else []

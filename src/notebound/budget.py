@@ -89,10 +89,14 @@ class Budget:
     def _over(self, usage: Usage) -> StepLimit | Stopped | None:
         tokens, cost = self._options.max_tokens, self._options.max_cost
         if tokens and (used := usage.input_tokens + usage.output_tokens) > tokens:
-            return Stopped("tokens", f"Another step could pass the cap of {tokens} tokens, and reach {used}.")
+            return Stopped(
+                "tokens",
+                f"Another step could pass the cap of {tokens} tokens (--max-tokens), and reach {used}.",
+            )
         if cost and (usage.cost or 0) > cost:
             return Stopped(
-                "cost", f"Another step could pass the cost cap of {cost:g}, and reach {usage.cost:.2g}."
+                "cost",
+                f"Another step could pass the cost cap of {cost:g} (--max-cost), and reach {usage.cost:.2g}.",
             )
         if self._max_steps and usage.steps > self._max_steps:
             return StepLimit(f"The step limit of {self._max_steps} was reached.")

@@ -108,7 +108,10 @@ class Launch:
 
     async def _assemble(self, stack: AsyncExitStack) -> Loop:
         agent, session = self._agent, self._session
+        before, turn = self._state.indexed, self._state.turn
         await self._index()
+        if before and before != self._state.indexed and turn.last_step and not (turn.draft or turn.finish):
+            session.record(e.Reminder("changed", prompt("changed")))
         self._notebook.write_unconfirmed()
         self._mark_stale()
         model = CodeModel(agent.model) if self._state.options.code else agent.model
@@ -209,7 +212,10 @@ class Launch:
         if new or not self._agent.parts.library:
             progress: Callable[[int, int], None] | None = self._agent.on_indexing
             await in_thread(lambda: self._library.refresh(progress))
-        skipped = e.Skipped(self._library.skipped(), self._library.warnings(), not self._library.files())
+        indexed = e.Indexed(len(self._library.files()), self._library.fingerprint())
+        if indexed != self._state.indexed:
+            self._session.record(indexed)
+        skipped = e.Skipped(self._library.skipped(), self._library.warnings())
         if self._session.without_secrets(skipped) != self._state.skipped:
             self._session.record(skipped)
 

@@ -1,5 +1,6 @@
 """What a session is set up to do. Options are saved in its journal, so that a follow-up keeps them."""
 
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,6 +12,7 @@ from notebound.errors import UsageError
 Count = Annotated[int, Meta(gt=0)]
 Amount = Annotated[float, Meta(gt=0)]
 
+KEYLESS = ("builtin", "mock")
 ADJUSTABLE = ("token_limit", "max_steps", "max_tokens", "max_seconds", "max_cost", "effort")
 """The options that may be given anew to a session that exists."""
 
@@ -46,6 +48,10 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
 
     def updated(self, **changes: Any) -> "Options":
         """A checked copy with absolute paths. A change of None changes nothing."""
+        if unknown := sorted(changes.keys() - self.__struct_fields__):
+            raise UsageError(
+                f"There is no option {unknown[0]}. There are: {', '.join(self.__struct_fields__)}."
+            )
         given = {name: value for name, value in changes.items() if value is not None}
         for name in ("include", "exclude", "tool_network", "allow_hosts", "allow_write"):
             if isinstance(given.get(name), str | Path):
@@ -60,7 +66,16 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
             raise UsageError(f"An option is wrong: {str(error).replace('$.', '')}.") from error
 
 
-def _absolute(path: str | Path) -> str:
+def _absolute(path: object) -> str:
+    if not isinstance(path, str | PathLike):
+        raise UsageError(f"{path!r} is not one path. Give a text or a Path.")
     if not str(path).strip():
         raise UsageError('A path is empty. For the current folder, give ".".')
-    return str(Path(path).expanduser().resolve())
+    absolute = str(Path(path).expanduser().resolve())
+    if not is_storable(absolute):
+        raise UsageError(f"The path {absolute!a} is not UTF-8, so a session cannot keep it. Rename it.")
+    return absolute
+
+
+def is_storable(path: str) -> bool:
+    return path.encode(errors="replace").decode() == path

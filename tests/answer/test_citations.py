@@ -112,6 +112,7 @@ def test_figures_are_compared_by_value(claim, evidence, missing):
 
 def test_a_files_name_holds_its_year_and_labels_but_no_small_figure():
     assert missing_figures("In Q3 of 2019 it had 4 hives", "It had hives", "doc_4_q3_2019.txt") == ["4"]
+    assert missing_figures("Document 4 names shop 7 and Shop 8", "", "doc_4.txt shop_07.csv") == ["8"]
 
 
 @pytest.mark.parametrize(

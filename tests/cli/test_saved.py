@@ -46,6 +46,14 @@ def test_deleting_leaves_every_file_that_is_not_the_sessions(cli, docs, out, tmp
     assert sorted(path.name for path in diary.iterdir()) == ["journal.jsonl", "notes.md"]
 
 
+def test_deleting_keeps_notes_that_the_user_had_in_the_folder(cli, docs, out):
+    write_folder(out, {"notes.md": "Ring the harbour master.\n"})
+    cli("run", CRANE, "--folder", docs, "--output", out)
+
+    assert "not its notes.md" in cli("sessions", "delete", out)[1]
+    assert (out / "notes.md").read_text().startswith("Ring the harbour master.")
+
+
 def test_a_session_that_another_process_runs_is_followed_and_never_deleted(cli, docs, out):
     Settings().set("always_ask", True)
     with Rpc("--folder", docs, "--output", out) as rpc:

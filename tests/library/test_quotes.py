@@ -103,6 +103,14 @@ def test_a_quote_may_start_and_end_wherever_a_word_does(source, quote):
     assert locate(Document(source), quote).start == source.rindex(quote)
 
 
+def test_marks_around_a_quote_are_forgiven_and_a_cut_through_spaced_thousands_is_not():
+    document = Document("It is 1\u202f000\u202f000 km away.")
+
+    assert locate(document, '"km away."').end == len(document.text)
+    with pytest.raises(QuoteNotFound):
+        locate(document, "It is 1 000")
+
+
 def test_a_refusal_carries_the_nearest_real_sentence():
     filler = "The committee met on a Tuesday and talked about the weather.\n\n" * 200
     document = Document(f"{filler}It rained. The tank holds 4,200 litres of water. It is green.\n\n{filler}")

@@ -178,6 +178,48 @@ def test_with_no_output_the_latest_unfinished_session_resumes_unless_fresh(docs,
     assert first.startswith(str(home))
 
 
+CRANE = "What can the harbour crane lift?"
+
+
+@pytest.mark.parametrize("step", [call("search", query="tides"), call("list_files")])
+def test_the_built_in_researcher_does_not_take_up_another_models_work(docs, step):
+    left = research(CRANE, docs, model=ScriptedModel([step]), max_steps=1)
+
+    answer = research(CRANE, docs)
+
+    assert (answer.session != left.session, answer.citations[0].quote) == (True, FACTS[0])
+    with pytest.raises(UsageError, match="cannot go on"):
+        Agent.open(left.session, model="builtin").run()
+
+
+def test_a_file_that_is_excluded_now_does_not_reach_the_model_through_a_resumed_session(docs, out):
+    research(CRANE, docs, out, ScriptedModel([call("read_file", path="file_1.txt")]), max_steps=1)
+    model = ScriptedModel([call("write_summary", text="No.", found=False)])
+
+    research(CRANE, docs, out, model, exclude="file_1.txt")
+
+    assert FACTS[0] not in str(model.contexts[0])
+
+
+@pytest.mark.parametrize("steps", [1, 2])
+def test_a_run_that_resumes_on_changed_documents_searches_again(docs, out, steps):
+    research(CRANE, docs, out, max_steps=steps)
+    (docs / "file_1.txt").write_text(now := FACTS[0].replace("62", "77"))
+
+    answer = research(CRANE, docs, out)
+
+    assert [citation.quote for citation in answer.citations][:1] == [now]
+    assert len(events(out, "resumed")) == 1
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"folder": ["a"]}, {"folder": "caf\udce9"}, {"model": None}, {"no_ocr": True}, {"tools": 3}]
+)
+def test_an_option_that_cannot_be_kept_is_wrong_usage(wrong):
+    with pytest.raises(UsageError):
+        research(CRANE, **wrong)
+
+
 def test_the_limit_may_be_lowered_on_resuming(docs, out):
     survey(docs, out, max_steps=7, token_limit=50_000)
 

@@ -103,6 +103,8 @@ def test_a_point_that_could_group_thousands_is_remarked_on():
     assert read.values == [Decimal("1.2")] and "decimal mark" in read.remark
     with pytest.raises(ToolFailure):
         read_numbers(["1,200"], "")
+    with pytest.raises(ToolFailure, match="two ways"):
+        read_numbers(["1.200", "950"], "")
 
 
 def test_json_is_parsed_from_a_file_a_result_or_text(tmp_path):

@@ -9,17 +9,28 @@ _WORDS = "zero one two three four five six seven eight nine ten eleven twelve".s
 _SPACED = re.compile(r"(?<![\d.,])\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?")
 """3 000, which in a table may also be two figures."""
 _MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_NUMBERED = re.compile(r"\b([^\W\d]+) (\d+)\b(?![.,]\d)")
 _TOKEN = re.compile(r"[^\W_]+")
 
 
 def missing_figures(claim: str, evidence: str, names: str = "") -> list[str]:
-    """The files' `names` hold a year or a label such as Q3, but doc_4.txt does not hold a 4."""
-    labels = {word for word in _TOKEN.findall(names.casefold()) if not word.isdigit()}
+    """The files' `names` hold a year, or a label such as Q3 or Shop 4, but doc_4.txt does not hold 4 kg."""
     held = _held(" ; ".join([evidence, *re.findall(r"\d{4,}", names)]))
-    claim = _NUMBERING.sub("", unicodedata.normalize("NFKC", claim))
-    claim = _TOKEN.sub(lambda word: "" if word[0].casefold() in labels else word[0], claim)
+    claim = _without_labels(_NUMBERING.sub("", unicodedata.normalize("NFKC", claim)), names)
     claim = _SPACED.sub(lambda spaced: "" if _forms(spaced[0]) & held else spaced[0], claim)
     return [figure for figure in dict.fromkeys(_FIGURE.findall(claim)) if not _forms(figure) & held]
+
+
+def _without_labels(claim: str, names: str) -> str:
+    named = {word.lstrip("0") for word in _TOKEN.findall(names.casefold())}
+
+    def is_label(word: str, number: str) -> bool:
+        return number.lstrip("0") in named and (word.istitle() or word.casefold() in named)
+
+    claim = _NUMBERED.sub(lambda found: "" if is_label(*found.groups()) else found[0], claim)
+    return _TOKEN.sub(
+        lambda word: "" if word[0].casefold() in named and not word[0].isdigit() else word[0], claim
+    )
 
 
 def _held(evidence: str) -> set[str]:

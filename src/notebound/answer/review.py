@@ -90,7 +90,7 @@ class Reviewer:
         notes = self._state.notes
         if deleted := {note.id for note in notes.removed if note.source} - notes.current.keys():
             footer.append(f"Notes that were deleted from notes.md, and not used: {len(deleted)}.")
-        if skipped.nothing_read and not skipped.files:
+        if self._state.indexed and not self._state.indexed.documents and not skipped.files:
             footer.append(NO_DOCUMENTS)
         if count := len(skipped.files):
             footer.append(f"{_files(count)} left out and not searched. `notebound index` names the reasons.")

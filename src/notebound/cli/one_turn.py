@@ -49,6 +49,8 @@ def run_turn(arguments: argparse.Namespace) -> int:
             _print_answer(answer, stdout, alone=arguments.print)
         elif not written and answer.session:  # It was finished already, so nothing new was written.
             write_json(stdout, list(follow(answer.session))[-1])
+        if not written and answer.citations:
+            view.say("This is the earlier answer. `notebound verify` checks it against today's sources.")
         view.say(usage_text(answer.usage), "dim")
         return 0 if answer.status == "answered" else 1
 

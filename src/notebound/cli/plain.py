@@ -63,6 +63,8 @@ def lines_of(event: e.Event) -> list[Line]:  # noqa: C901 - one flat case for ea
             return [_line("detail", event.text)]
         case e.Reminder(kind="repair"):
             return [_line("detail", "the answer is sent back for repair")]
+        case e.Resumed():
+            return [_line("detail", f"the session goes on, with {event.options.model}")]
         case e.NotesEdited():
             return [_line("detail", f"notes edited: {len(event.added)} added, {len(event.removed)} removed")]
         case e.NotesStale():

@@ -1,5 +1,6 @@
 """Looking into saved sessions, and deleting them. Nothing here calls a model."""
 
+import re
 import shutil
 from contextlib import suppress
 from datetime import datetime
@@ -48,12 +49,13 @@ def read_notes(folder: Path) -> str:
     return NotesFile(folder / NOTES, Gate(write=[folder])).read().replace("\r\n", "\n")
 
 
-def delete(folder: Path) -> None:
-    """Removes the session's own files, and its folder if that leaves it empty."""
+def delete(folder: Path) -> bool:
+    """Removes the session's own files, and its folder if that leaves it empty. False if the notes stay."""
     try:
         _require_ours(folder)
         with (lock := lock_of(folder, seconds=0.3)):
-            for path in (folder / name for name in OWN_FILES):
+            kept = [NOTES] if _holds_the_users_lines(folder) else []
+            for path in (folder / name for name in OWN_FILES if name not in kept):
                 if path.is_dir() and not path.is_symlink():
                     shutil.rmtree(path)
                 else:
@@ -65,6 +67,15 @@ def delete(folder: Path) -> None:
     with suppress(OSError):
         Path(lock.lock_file).unlink(missing_ok=True)
         folder.rmdir()
+    return not kept
+
+
+def _holds_the_users_lines(folder: Path) -> bool:
+    """In a folder that the user named, notes.md may be older than the session."""
+    if session_name(folder) == folder.name or (folder / NOTES).is_symlink():
+        return False
+    lines = NotesFile(folder / NOTES, Gate(write=[folder])).read().splitlines()
+    return any(line.strip() and not re.search(r"\[n\d+\]\s*$", line) for line in lines)
 
 
 def _require_ours(folder: Path) -> None:

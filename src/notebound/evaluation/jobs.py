@@ -15,7 +15,7 @@ from notebound.api import Agent
 from notebound.errors import StorageError, UsageError
 from notebound.evaluation.rows import Row
 from notebound.library import Library
-from notebound.options import Options
+from notebound.options import Options, is_storable
 from notebound.parts import Parts
 from notebound.sources import open_library
 from notebound.tools.requests import decline
@@ -41,6 +41,8 @@ def run_job(job: Job) -> Row:
             return row
         if job.row.file and not Path(job.options.folder or "").exists():
             return replace(job.row, answer=f"{job.row.file} is gone.")
+        if not is_storable(job.options.folder or ""):
+            return replace(job.row, answer=f"The name of {job.row.file} is not UTF-8. Rename it.")
         parts = Parts(library=_library(job.options, session.parent, job.fingerprint))
         answer = Agent(output=session, ask=decline, parts=parts, **asdict(job.options)).run(job.row.question)
         return _recorded(job, answer.status) or replace(job.row, answer=answer.text)

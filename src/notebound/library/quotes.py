@@ -20,6 +20,7 @@ from notebound.library.words import UNSPACED, split_words
 
 _MOST_MATCHES = 10_000
 """Bounds the work on text such as one letter a million times, where a quote fits at every offset."""
+_IN_QUOTATION_MARKS = re.compile(r'["“„«]\s*([^"“„«\s].*?)\s*["”“»]', re.DOTALL)
 _PASSAGES_COMPARED = 5
 _LONGEST_RUN_OF_SENTENCES = 8
 _SHARE_OF_WORDS_FOR_NEAREST = 0.4
@@ -66,6 +67,8 @@ def _searches(document: Document, quote: str) -> Iterator[Iterator[tuple[int, in
     yield find_however_set(document.text, quote)
     if (bare := without_furniture(document)) != document.text:
         yield find_however_set(bare, quote)
+    if wrapped := _IN_QUOTATION_MARKS.fullmatch(quote):
+        yield from _searches(document, wrapped[1])
 
 
 def _find_exactly(text: str, quote: str) -> Iterator[tuple[int, int]]:
@@ -99,6 +102,7 @@ def _inside_a_word() -> re.Pattern[str]:
         rf"(?<={word})(?={word})",
         rf"(?<={numeral})(?={numeral})",
         r"(?<=\d)(?=[.,]\d)|(?<=\d[.,])(?=\d)",
+        r"(?<=\d)(?=[\u00a0\u2009\u202f]\d\d)|(?<=\d[\u00a0\u2009\u202f])(?=\d{3})",  # 1 000 000
         r"(?<=[-−.])(?<![\w.-][-−.])(?=\d)",  # after a sign, or the point of ".5"
         rf"(?<={letter})(?=['’]t\b)|(?<={letter}['’])(?=t\b)",
         rf"(?<={letter})(?={hyphen}\n?{letter})|(?<={letter}{hyphen})(?={letter})",

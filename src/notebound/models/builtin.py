@@ -1,12 +1,15 @@
 """`builtin`: a researcher with no language model. It searches, notes what answers, and quotes it."""
 
+from itertools import takewhile
+
 from notebound.context.view import Context
 from notebound.library.ranking import Evidence
 from notebound.models.keyless import KeylessModel, data_of
 from notebound.models.scripted import Reply, call
 from notebound.models.survey import Surveyor, after_listing
 from notebound.models.web_research import WebResearcher, belongs_to_the_web, has_web
-from notebound.session.events import Result, ToolOk
+from notebound.session.events import Reminder, Result, ToolOk
+from notebound.session.steps import Step
 from notebound.session.values import Call
 from notebound.tools.notes import Noted
 from notebound.tools.search import Hits
@@ -23,7 +26,7 @@ class Researcher(KeylessModel):
             return WebResearcher().choose(context)
         if not any(tool.name == "search" for tool in context.tools):
             return _decline("The built-in researcher only quotes. Give it a --folder, --web or a --model.")
-        if not context.steps:
+        if not context.steps or _documents_changed(context):
             return call("search", query=context.task)
         last = list(context.steps[-1].pairs())
         made, result = last[0]
@@ -32,6 +35,11 @@ class Researcher(KeylessModel):
         if _is_surveying(context):
             return Surveyor().choose(context)
         return _answer(last)
+
+
+def _documents_changed(context: Context) -> bool:
+    since = takewhile(lambda entry: not isinstance(entry, Step), reversed(context.recent))
+    return any(isinstance(entry, Reminder) and entry.kind == "changed" for entry in since)
 
 
 def _after_search(context: Context, result: Result) -> Reply:

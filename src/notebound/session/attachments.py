@@ -18,7 +18,9 @@ def existing_files(files: Paths) -> tuple[str, ...]:
     ]
     for path in paths:
         if not path.is_file():
-            raise UsageError(f"Cannot attach {path}: there is no such file.")
+            raise UsageError(
+                f"Cannot attach {path}: {'it is a folder' if path.is_dir() else 'there is no such file'}."
+            )
     return tuple(map(str, paths))
 
 

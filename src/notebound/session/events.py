@@ -63,7 +63,7 @@ class UserMessage(Struct, frozen=True):
 class Reminder(Struct, frozen=True):
     """Said to the model by the loop."""
 
-    kind: Literal["fold_soon", "repeating", "near_cap", "repair"]
+    kind: Literal["fold_soon", "repeating", "near_cap", "repair", "changed"]
     text: str
 
 
@@ -73,10 +73,16 @@ class Notice(Struct, frozen=True):
     text: str
 
 
+class Indexed(Struct, frozen=True):
+    """How many documents can be searched, and a hash of their names and texts."""
+
+    documents: int
+    fingerprint: str
+
+
 class Skipped(Struct, frozen=True):
     files: list[SkippedFile]
     partly_read: list[SkippedFile] = []
-    nothing_read: bool = False
 
 
 class ModelReply(Struct, frozen=True, omit_defaults=True):
@@ -235,6 +241,7 @@ Event = (
     | UserMessage
     | Reminder
     | Notice
+    | Indexed
     | Skipped
     | ModelReply
     | ToolStart

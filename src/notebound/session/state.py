@@ -76,6 +76,7 @@ class State:
     configured: e.Configured | None = None
     lowered_limit: int | None = None
     attached: e.Attached = field(default_factory=dict)
+    indexed: e.Indexed | None = None
     skipped: e.Skipped = field(default_factory=lambda: e.Skipped([]))
 
     turn: Turn = field(default_factory=Turn)
@@ -172,6 +173,8 @@ class State:
                 self._rebuild_prefix()
             case e.SecretUsed():
                 self.secrets_used.add(event.name)
+            case e.Indexed():
+                self.indexed = event
             case e.Skipped():
                 self.skipped = event
             case e.Spent():

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from notebound import home
 from notebound.errors import StorageError, UsageError
+from notebound.options import KEYLESS, Options
 from notebound.session.folder import JOURNAL, OWN_FILES, replay
 from notebound.session.journal import JournalReader
 from notebound.session.state import State
@@ -34,23 +35,33 @@ def read_state(folder: Path) -> State:
     return replay(JournalReader(folder / JOURNAL))
 
 
-def resumes(state: State, question: str, documents: str | None) -> bool:
-    return not state.turn.done and (state.turn.task, state.options.folder) == (question, documents)
+def resumes(state: State, question: str, options: Options) -> bool:
+    same = (state.turn.task, _documents(state.options)) == (question, _documents(options))
+    return same and not state.turn.done and can_take_over(state, options)
 
 
-def session_for(question: str, documents: str | None, *, fresh: bool) -> Path:
+def can_take_over(state: State, options: Options) -> bool:
+    """A keyless model would take another model's steps for its own."""
+    return options.model not in KEYLESS or options.model == state.options.model
+
+
+def _documents(options: Options) -> object:
+    return options.folder, set(options.include), set(options.exclude)
+
+
+def session_for(question: str, options: Options, *, fresh: bool) -> Path:
     """The latest unfinished session with this question and these documents, or else a new folder.
 
     An id holds a hash of both, so that only likely sessions are opened.
     """
     root = home.sessions_folder().resolve()
-    key = hashlib.sha256(ascii((question, documents)).encode()).hexdigest()[:6]
+    key = hashlib.sha256(ascii((question, options.folder)).encode()).hexdigest()[:6]
     names = os.listdir(root) if root.is_dir() and not fresh else []  # noqa: PTH208 - no Path for each
     likely = [root / name for name in names if f"-{key}" in name and (root / name / JOURNAL).is_file()]
     likely.sort(key=lambda folder: -(folder / JOURNAL).stat().st_mtime_ns)
     for folder in likely:
         try:
-            if resumes(read_state(folder), question, documents):
+            if resumes(read_state(folder), question, options):
                 return folder
         except StorageError:
             if folder == likely[0]:

@@ -7,7 +7,7 @@ from notebound.options import Options
 from notebound.session import events as e
 from notebound.session.attachments import with_files
 from notebound.session.folder import Session
-from notebound.session.store import resumes
+from notebound.session.store import can_take_over, resumes
 from notebound.session.values import Answer
 
 
@@ -21,10 +21,14 @@ def begin_turn(
             return Answer(**asdict(state.turn.result))
         if not state.turn.task:
             raise UsageError(f"The session in {session.folder} never began. Give a question.")
+        if not can_take_over(state, options):
+            raise UsageError(
+                f"{options.model} cannot go on with the work of {state.options.model}. Ask anew."
+            )
         session.record(e.Resumed(options))
         return None
     task, named = with_files(question, files, options.folder, state.attached)
-    if resumes(state, session.without_secrets(task), options.folder):
+    if resumes(state, session.without_secrets(task), options):
         session.record(e.Resumed(options))
     elif follow_up and state.turn.task:
         _abandon_calls(session)

@@ -79,11 +79,15 @@ def _decimal_mark(figures: list[_Figure]) -> tuple[str, str]:
     if point or comma:
         return "." if point else ",", ""
     unsure = [digits for digits, one, other in readings if one != other]
-    if with_comma := next((digits for digits in unsure if "," in digits), None):
-        raise ToolFailure(
-            f'{with_comma} can be read in two ways. Give decimal="." if its comma groups thousands, '
-            'or decimal="," if it is the decimal mark.'
-        )
+    # A column of decimals that keeps its zeros, as in 1.200, would not also hold a bare 950.
+    has_whole = any(figure.digits.isdigit() for figure in figures)
+    for digits in unsure:
+        if "," in digits or (has_whole and digits.endswith("0")):
+            mark, other = (",", ".") if "," in digits else (".", ",")
+            raise ToolFailure(
+                f'{digits} can be read in two ways. Give decimal="{other}" if its "{mark}" groups thousands, '
+                f'or decimal="{mark}" if it is the decimal mark.'
+            )
     return (
         ".",
         f'The point in {unsure[0]} was read as the decimal mark; if not, give decimal=",".' if unsure else "",

@@ -31,6 +31,8 @@ async def add_note(
         raise ToolFailure(
             "Give source and quote together, or neither. The quote is the source's exact words."
         )
+    if quote.strip() and not any(map(str.isalnum, quote)):
+        raise ToolFailure("The quote holds no word or figure. Give the source's exact words.")
     if not (text.strip() or quote.strip()):
         raise ToolFailure("The note is empty. Give its text.")
     note = Note("", " ".join(text.split()))

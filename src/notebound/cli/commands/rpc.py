@@ -20,6 +20,7 @@ def run(arguments: argparse.Namespace) -> int:
     from notebound.cli.opening import new_agent
     from notebound.cli.rpc_server import Server
     from notebound.cli.streams import reserved_stdin, reserved_stdout
+    from notebound.options import Options
     from notebound.session.store import session_for
 
     if arguments.latest or arguments.session is not None:
@@ -27,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.workspace is None and arguments.folder is None:
         arguments.workspace = "none"
     # The folder is chosen before the first prompt, so that `started` can name it.
-    session = Path(arguments.output or session_for("", None, fresh=True)).expanduser().resolve()
+    session = Path(arguments.output or session_for("", Options(), fresh=True)).expanduser().resolve()
     arguments.output = session
     source = reserved_stdin()
     with reserved_stdout() as stdout:

@@ -31,8 +31,8 @@ def _delete(names: list[str]) -> None:
     from notebound.session.store import find_session, session_name
 
     for folder in dict.fromkeys(map(find_session, names)):
-        delete(folder)
-        print(printable(f"Deleted {session_name(folder)}"))
+        remark = "" if delete(folder) else ", but not its notes.md, which holds lines of yours"
+        print(printable(f"Deleted the session {session_name(folder)}{remark}"))
 
 
 def _list(*, as_json: bool) -> None:
