@@ -28,8 +28,7 @@ REFERENCE = re.compile(rf"{CITE.pattern}|`(?!https?:|www\.)[^`\n]*`|(?P<url>{_UR
 _LOOSE_CITE = re.compile(
     r"(`?)(?:\[|【|(?<!\w)\()\^?\s*(n\d{1,9}\b[^()\[\]【】\n]{0,60})[\]】)]\1", re.IGNORECASE
 )
-_CITES = rf"(?:{CITE.pattern} ?)+"
-_END_OF_CLAIM = re.compile(rf"{_CITES}(?:[.!?] +|。)|[.!?。] ?{_CITES}")
+_END_OF_CLAIM = re.compile(rf"{CITE.pattern} ?(?:[.!?] +|。)|[.!?。] ?(?:{CITE.pattern} ?)+")
 _QUOTATION = re.compile(
     r'"([^"\n]+)"|“([^“”\n]+)”|„([^„“\n]+)“|«([^«»\n]+)»'
     r"|(?<!\w)['‘](\w(?:[^'‘’\n]|(?<=\w)['’](?=\w))+)['’](?!\w)"
