@@ -136,6 +136,8 @@ class Agent:
         """An agent for another conversation, with the same documents, model, tools and options."""
         clone = copy.copy(self)
         clone.tools = list(self.tools)
+        if self._model_named:  # A hosted model is open for one launch at a time.
+            clone.model, clone._model_effort = load_model(self.options), self.options.effort
         clone._begin_conversation(output)
         return clone
 

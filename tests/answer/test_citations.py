@@ -129,6 +129,15 @@ def test_a_files_name_holds_its_year_and_labels_but_no_small_figure():
         ("> The quay is 410 metres long [n2]", []),
         ("> The quay fell into the sea [n2]", ["The quay fell into the sea"]),
         ("It says 'the quay fell down' [n2]", ["the quay fell down"]),
+        ('It says "The quay is **410 metres** long" [n2]', []),
+        ("> *The quay is 410 metres long* (harbour survey) [n2]", []),
+        ("> *The quay fell into the sea* [n2]", ["The quay fell into the sea"]),
+        ("> **Note:** these figures may change [n2]", []),
+        ("它说「码头已经完全倒塌了」[n2]。", ["码头已经完全倒塌了"]),
+        ("It lifts 62 [n1]. That is 62 in all. The quay has 410 [n2].", []),
+        ("The U.S. [n1] crane lifts 62. The quay has 410 [n2].", []),
+        ("| 1 | On line 1, 410 m² with CO2 after COVID-19 [n2] |", []),
+        ("It cost USD900 [n2]", ["900"]),
         ("It's the port's quay, and the workers' too [n2]", []),
     ],
 )
@@ -142,7 +151,8 @@ def test_each_claim_is_held_to_its_own_citations(docs, out, draft, doubted):
 
 
 @pytest.mark.parametrize(
-    "written", ["(n1)", "[^n1]", "[N1]", "[n1, p. 9]", "【n1】", "`[n1]`", "[n1 and n1]"]
+    "written",
+    ["(n1)", "[^n1]", "[Source: n1]", "[n1](#n1)", "[N1]", "[n1, p. 9]", "【n1】", "`[n1]`", "[n1 and n1]"],
 )
 def test_a_citation_is_known_however_a_model_writes_it(docs, out, written):
     answer, _ = answered(docs, out, f"It is strong {written}.")
@@ -162,6 +172,25 @@ def test_words_in_quotation_marks_must_be_in_a_cited_source(docs, out, quotation
     answer, _ = answered(docs, out, *[f"It says {quotation} [n1]"] * 3)
 
     assert ("[unverified]" in answer.text) == doubted
+
+
+def test_the_question_does_not_vouch_for_a_claim_that_cites_a_source(docs, out):
+    question = 'Did it lift 900 tonnes in 2019, and does it say "the crane fell over"?'
+    draft = 'In 2019 it lifted 900 [n1]. It says "the crane fell over" [n1].\nYou asked about 900.'
+
+    answer = research(question, docs, out, ScriptedModel([NOTE, *[draft] * 3]))
+
+    assert [item.text for item in answer.unverified] == ["900", "the crane fell over"]
+    assert "You asked about 900." in answer.text
+
+
+def test_a_citation_gives_the_heading_where_a_reader_sees_no_lines(docs, out):
+    (docs / "a.html").write_text("<h1>Port</h1><h2>Fees</h2><p>A berth costs 12 euros.</p>")
+    note = call("add_note", text="", source="a.html", quote="A berth costs 12 euros.")
+
+    answer = research("What is the fee?", docs, out, ScriptedModel([note, "12 euros [n1]"]))
+
+    assert "Fees, line " in answer.citations[0].place in answer.text
 
 
 def test_a_notes_own_claim_is_checked_when_it_is_written_out(docs, out):

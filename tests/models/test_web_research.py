@@ -76,3 +76,11 @@ def test_launches_of_one_step_each_make_the_same_requests(site):
     statuses = [ask(site, "a", "fact", max_steps=1).status for _ in range(4)]
     assert statuses == ["stopped"] * 3 + ["answered"]
     assert sorted(site.paths) == ["/a", "/fact", "/search"]
+
+
+def test_work_on_the_web_is_not_resumed_without_the_web(site, docs):
+    left = ask(site, "fact", folder=docs, max_steps=2)
+
+    answer = research(QUESTION, docs)
+
+    assert (answer.status, answer.session != left.session) == ("not_found", True)

@@ -267,6 +267,7 @@ def test_a_data_frame_keeps_every_row_and_its_labels():
     pandas = pytest.importorskip("pandas")
     frame = pandas.DataFrame({"pier": ["a", "b"] * 100, "tonnes": range(200)})
     assert returning(frame).splitlines()[::100] == ["pier,tonnes", "b,99", "b,199"]
+    assert returning(pandas.DataFrame({"v": [5, 6]}, index=[2023, 2024])) == ",v\n2023,5\n2024,6"
     assert returning(frame.groupby("pier").sum()) == "pier,tonnes\na,9900\nb,10000"
     assert returning(frame.groupby("pier").tonnes.max()) == '{"a":198,"b":199}'
     assert (

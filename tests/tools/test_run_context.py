@@ -8,6 +8,7 @@ from support.sessions import results
 
 import notebound
 from notebound import Agent, Decision, PauseForInput, ScriptedModel, UsageError, call
+from notebound.session.masking import masked
 from notebound.settings import Secrets, Settings
 
 KEY = "k-4471-harbour"
@@ -153,3 +154,7 @@ def test_only_a_tool_that_reads_is_repeated_after_a_crash(tmp_path, read_only, t
     Agent.open(tmp_path / "s", model=ScriptedModel(["Done"])).run()
     [result] = results(tmp_path / "s")
     assert text in result["text"]
+
+
+def test_a_secret_is_masked_in_a_url():
+    assert masked("401 for /?k=ab%2Fcd%2B12%3D", {"ab/cd+12="}) == "401 for /?k=[secret]"

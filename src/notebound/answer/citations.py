@@ -1,4 +1,4 @@
-"""What in a model's prose passes for evidence: citations of notes, quotations, links and names of files."""
+"""What in a model's prose passes for evidence: citations of notes, links, and files with their places."""
 
 import re
 from itertools import pairwise
@@ -9,7 +9,7 @@ ALONE = re.compile(rf"(\s*(?:(?:[-*]|\d+[.)])\s+)?)(?:{CITE.pattern}\s*)+")
 """A line of nothing but citations, after its bullet or number if it has one."""
 FENCED = re.compile(r"(^[ \t]*```.*?^[ \t]*```[ \t]*$)", re.MULTILINE | re.DOTALL)
 
-_URL = r"(?:https?://|\bwww\.)[^\s<>\"')\]`]*[^\s<>\"')\]`.,;:!?]"
+_URL = r"(?:https?://|\bwww\.)[^\s<>\"')\]`]*[^\s<>\"')\]`.,;:!?*]"
 _ENDINGS = "pdf|docx?|pptx?|xlsx?|od[st]|txt|md|rst|html?|csv|tsv|epub|eml|rtf"
 _FILE = rf"[^()\[\]\n]{{0,200}}\w\.(?i:{_ENDINGS})\b[^()\[\]\n]{{0,60}}"
 _PLACE = re.compile(r"(?i:\b(pp?\.|pages?|lines?|slides?|rows?) ?(\d{1,9}))")
@@ -26,15 +26,12 @@ REFERENCE = re.compile(rf"{CITE.pattern}|`(?!https?:|www\.)[^`\n]*`|(?P<url>{_UR
 """A citation, inline code, a link, or a pointer, which only looks like a citation: [2] or a.pdf, p. 3."""
 
 _LOOSE_CITE = re.compile(
-    r"(`?)(?:\[|【|(?<!\w)\()\^?\s*(n\d{1,9}\b[^()\[\]【】\n]{0,60})[\]】)]\1", re.IGNORECASE
+    r"(`?)(?:\[|【|(?<!\w)\()\^?\s*(?:(?:sources?|notes?|see):? )?"
+    r"(n\d{1,9}\b[^()\[\]【】\n]{0,60})[\]】)]\1(?:\(#\w*\))?",
+    re.IGNORECASE,
 )
-_END_OF_CLAIM = re.compile(rf"{CITE.pattern} ?(?:[.!?] +|。)|[.!?。] ?(?:{CITE.pattern} ?)+")
-_QUOTATION = re.compile(
-    r'"([^"\n]+)"|“([^“”\n]+)”|„([^„“\n]+)“|«([^«»\n]+)»'
-    r"|(?<!\w)['‘](\w(?:[^'‘’\n]|(?<=\w)['’](?=\w))+)['’](?!\w)"
-)
-_BLOCKQUOTE = re.compile(r"\s*>[>\s]*(\w.*)")
-_OMISSION = re.compile(r"\[[^\]]*\]|…|\.\.\.")
+_END_OF_CLAIM = re.compile(rf"{CITE.pattern} ?(?:[.!?] +|。)|[.!?。] ?(?:{CITE.pattern} ?)++(?![a-z])")
+_ANOTHER_SENTENCE = re.compile(r"(?:[.!?] +|。)\w")
 
 
 def tidied(draft: str) -> str:
@@ -67,23 +64,20 @@ def claims(line: str) -> list[str]:
     return [line[start:end] for start, end in pairwise(cuts) if start < end]
 
 
-def without_references(claim: str) -> str:
-    return re.sub(_BARE_FILE, "", REFERENCE.sub("", claim))
+def is_one_sentence(claim: str) -> bool:
+    return not _ANOTHER_SENTENCE.search(claim)
+
+
+def without_references(claim: str, known_places: set[str]) -> str:
+    claim = re.sub(_BARE_FILE, "", REFERENCE.sub("", claim))
+    return _PLACE.sub(lambda place: "" if known_places.issuperset(places(place[0])) else place[0], claim)
+
+
+def files_named(pointer: str) -> list[str]:
+    return re.findall(_BARE_FILE, pointer)
 
 
 def places(pointer: str) -> list[str]:
     """The places that it names, written as code writes them: "p. 3" is "page 3"."""
     found = ((kind.lower().rstrip("s"), number) for kind, number in _PLACE.findall(pointer))
     return [f"{'page' if kind.endswith('.') else kind} {number}" for kind, number in found]
-
-
-def quotations(claim: str) -> list[str]:
-    """What stands between quotation marks, or else in a block quote, where that is three words or more."""
-    matches = [*_QUOTATION.finditer(claim)] or filter(None, [_BLOCKQUOTE.match(claim)])
-    found = (next(filter(None, match.groups())).strip() for match in matches)
-    return [text for text in found if len(text.split()) >= 3]
-
-
-def stretches(quotation: str) -> list[str]:
-    """Its words between omissions and insertions, each of which must be in a source."""
-    return list(filter(None, (part.strip(" .,;:!?") for part in _OMISSION.split(quotation))))

@@ -4,7 +4,11 @@ import re
 import unicodedata
 
 _FIGURE = re.compile(r"(?<![\d.,])\d+(?:[.,]\d+)*")
-_NUMBERING = re.compile(r"^[\s>*-]*\d+[.)]\s|^#+\s*[\d.]+\s")
+_NO_FIGURE = re.compile(
+    r"^[\s>*-]*\d+[.)]\s|^#+\s*(?:[\d.]+\s|\w+ \d+:)|^\| *\d\d? *\||\(\d\) (?=\w)"
+    r"|(?:[A-Za-z]|[A-Z]{2}-)(?<!USD|EUR|GBP|CHF)\d+(?![.,]?\d)|[²³¹⁰-₉¼-¾]"
+)
+"""Numbering, a word such as CO2 or COVID-19, and a raised or lowered digit."""
 _WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SPACED = re.compile(r"(?<![\d.,])\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?")
 """3 000, which in a table may also be two figures."""
@@ -14,9 +18,9 @@ _TOKEN = re.compile(r"[^\W_]+")
 
 
 def missing_figures(claim: str, evidence: str, names: str = "") -> list[str]:
-    """The files' `names` hold a year, or a label such as Q3 or Shop 4, but doc_4.txt does not hold 4 kg."""
-    held = _held(" ; ".join([evidence, *re.findall(r"\d{4,}", names)]))
-    claim = _without_labels(_NUMBERING.sub("", unicodedata.normalize("NFKC", claim)), names)
+    """`names`, such as a file's, hold a year or a label such as Shop 4, but doc_4.txt does not hold 4 kg."""
+    held = _held(" ; ".join([evidence, *re.findall(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)", names)]))
+    claim = _without_labels(unicodedata.normalize("NFKC", _NO_FIGURE.sub(" ", claim)), names)
     claim = _SPACED.sub(lambda spaced: "" if _forms(spaced[0]) & held else spaced[0], claim)
     return [figure for figure in dict.fromkeys(_FIGURE.findall(claim)) if not _forms(figure) & held]
 
@@ -28,9 +32,8 @@ def _without_labels(claim: str, names: str) -> str:
         return number.lstrip("0") in named and (word.istitle() or word.casefold() in named)
 
     claim = _NUMBERED.sub(lambda found: "" if is_label(*found.groups()) else found[0], claim)
-    return _TOKEN.sub(
-        lambda word: "" if word[0].casefold() in named and not word[0].isdigit() else word[0], claim
-    )
+    lettered = {word for word in named if not word.isdigit()}
+    return _TOKEN.sub(lambda word: "" if word[0].casefold() in lettered else word[0], claim)
 
 
 def _held(evidence: str) -> set[str]:

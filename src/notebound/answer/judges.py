@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from itertools import chain
 
-from notebound.answer.citations import stretches
 from notebound.answer.pieces import NOT_A_QUOTE, NOT_A_SOURCE, Doubt, Judge
+from notebound.answer.quotations import stretches
 from notebound.answer.transcript import Outcome
 from notebound.library import Document, QuoteNotFound, locate
 from notebound.session.values import Citation, Note
@@ -64,7 +64,10 @@ class BySources(Judge):
         if not (self._sourced and self._found and evidence):
             return False
         if doubt.reason == NOT_A_QUOTE:
-            return not all(self._holds(words, evidence, vouched) for words in stretches(doubt.text))
+            forms = dict.fromkeys([doubt.text, doubt.text.replace("*", "")])  # The model may add emphasis.
+            return not any(
+                all(self._holds(words, evidence, vouched) for words in stretches(form)) for form in forms
+            )
         return True
 
     def _holds(self, words: str, evidence: list[Citation], vouched: str) -> bool:

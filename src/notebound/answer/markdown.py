@@ -8,7 +8,9 @@ from notebound.answer.report import Footnote, Report, Section
 from notebound.answer.review import CHECKED
 
 _ANY_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$]|&(?=#?\w+;)|^[-+=]|(?<=\d)[.)](?= )")
-_ACTIVE_MARKUP = re.compile(r"[\\\[\]<]|`(?=``)|(?<=``)`|~(?=~~)")
+_ACTIVE_MARKUP = re.compile(
+    r"(?<![`\w])`(?P<code>(?=[^`]*[\\\[\]<])[^`\s][^`]*)`(?!`)|[\\\[\]<]|`(?=``)|(?<=``)`|~(?=~~)"
+)
 """The model's emphasis, lists and tables stay. An open fence does not: it would hide the footnotes."""
 
 
@@ -49,7 +51,12 @@ def _piece(piece: Piece, section: Section) -> str:
         warning = "" if footnote.verdict.stands else f" **(source {footnote.verdict.status})**"
         return f"{note}[^{footnote.number}]{warning}"
     # After a footnote's mark, "(" would make it a link and ":" a definition. Before it, "!" an image.
-    return re.sub(r"^[(:]|!$", r"\\\g<0>", _ACTIVE_MARKUP.sub(r"\\\g<0>", piece))
+    return re.sub(r"^[(:]|!$", r"\\\g<0>", _ACTIVE_MARKUP.sub(_inert, piece))
+
+
+def _inert(markup: re.Match[str]) -> str:
+    """A backslash would show in inline code, so such code becomes plain text."""
+    return _text(markup["code"]) if markup["code"] else f"\\{markup[0]}"
 
 
 def _fenced(code: str) -> str:

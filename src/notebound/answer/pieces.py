@@ -17,11 +17,13 @@ from notebound.answer.citations import (
     REFERENCE,
     cited_ids,
     claims,
+    files_named,
+    is_one_sentence,
     places,
-    quotations,
     without_references,
 )
 from notebound.answer.figures import missing_figures
+from notebound.answer.quotations import quotations
 from notebound.session.values import Citation, Note, Unverified
 
 COMPUTED = "a figure that is not in the cited quotes"
@@ -67,7 +69,7 @@ Piece = str | Verbatim | Code | Cited | Doubt
 class Judge(Protocol):
     notes: dict[str, Note]
     told: str
-    """What needs no source, such as the user's own words."""
+    """The user's own words."""
 
     def all_ids(self) -> list[str]:
         """What `[all notes]` stands for."""
@@ -98,18 +100,21 @@ class Pieces:
         return list(dict.fromkeys(Unverified(doubt.note or doubt.text, doubt.reason) for doubt in doubts))
 
     @cached_property
-    def _vouched(self) -> str:
-        return " ".join(f"{c.quote} {c.headers} {c.source} " for c in self.citations) + self._judge.told
+    def _quoted(self) -> str:
+        return " ".join(f"{c.quote} {c.headers} {c.source} " for c in self.citations)
 
     def _prose(self, lines: list[str]) -> Iterator[list[Piece]]:
         for at, line in enumerate(lines):
             if alone := ALONE.fullmatch(line):
                 yield from ([alone[1] or "- ", *self._whole_note(key)] for key in cited_ids(line))
             elif line or 0 < at < len(lines) - 1:  # The rest of a fence's own line is no line.
-                whole = self._cited_in(line) or self.citations
-                yield [
-                    p for claim in claims(line) for p in self._claim(claim, self._cited_in(claim) or whole)
-                ]
+                yield list(self._line(line))
+
+    def _line(self, line: str) -> Iterator[Piece]:
+        whole = self._cited_in(line) or self.citations
+        for claim in claims(line):
+            own = self._cited_in(claim)
+            yield from self._claim(claim, own if own and is_one_sentence(claim) else whole, cites=bool(own))
 
     def _cited_in(self, text: str) -> list[Citation]:
         return [found for found in map(self._resolved.get, cited_ids(text)) if isinstance(found, Citation)]
@@ -121,14 +126,18 @@ class Pieces:
             yield Doubt(said, citation, note_id)
             return
         if note and note.text.split() != note.quote.split():
-            pieces = self._claim(f"{said} ", [citation])
+            pieces = self._claim(f"{said} ", [citation], cites=True)
             yield from (Verbatim(piece) if isinstance(piece, str) else piece for piece in pieces)
         yield Cited(citation, alone=True)
 
-    def _claim(self, claim: str, evidence: list[Citation]) -> Iterator[Piece]:
-        """The model's words, with a mark on whatever this evidence does not hold."""
-        suspects = self._suspects(claim, evidence)
-        doubts = {d.text: d for d in suspects if self._judge.upholds(d, evidence, self._vouched)}
+    def _claim(self, claim: str, evidence: list[Citation], *, cites: bool) -> Iterator[Piece]:
+        """The model's words, with a mark on whatever this evidence does not hold.
+
+        Words that `cite` a source are not excused by the question, which may be asking whether they are true.
+        """
+        told = "" if cites else self._judge.told
+        suspects = self._suspects(claim, evidence, told)
+        doubts = {d.text: d for d in suspects if self._judge.upholds(d, evidence, self._quoted + told)}
         unplaced = dict(doubts)  # One with a citation inside it is not found again, and goes at the end.
         for piece in self._references(claim):
             for part in _around(piece, doubts) if isinstance(piece, str) else [piece]:
@@ -137,13 +146,14 @@ class Pieces:
                 yield part
         yield from (part for doubt in unplaced.values() for part in (" ", doubt))
 
-    def _suspects(self, claim: str, evidence: list[Citation]) -> Iterator[Doubt]:
+    def _suspects(self, claim: str, evidence: list[Citation], told: str) -> Iterator[Doubt]:
         yield from (Doubt(text, NOT_A_QUOTE) for text in quotations(REFERENCE.sub("", claim)))
-        if any(map(str.isdigit, words := without_references(claim))):
+        if any(map(str.isdigit, REFERENCE.sub("", claim))):
             found = (self._judge.notes[citation.id].place for citation in evidence)
             quoted = (f"{citation.quote} ; {citation.headers}" for citation in evidence)
-            held = " ; ".join([*quoted, self._judge.told, *(place.heading for place in found if place)])
-            names = " ".join(citation.source for citation in evidence)
+            held = " ; ".join([*quoted, told, *(place.heading for place in found if place)])
+            names = " ".join([self._judge.told, *(citation.source for citation in evidence)])
+            words = without_references(claim, _places_of(evidence))
             yield from (Doubt(figure, COMPUTED) for figure in missing_figures(words, held, names))
 
     def _references(self, claim: str) -> Iterator[Piece]:
@@ -159,18 +169,24 @@ class Pieces:
         written = reference[0]
         if reference[1]:
             return [self._cited(note_id) for note_id in cited_ids(written)]
-        if not (reference["url"] or reference["pointer"]) or written in self._vouched:
+        vouched = self._quoted + self._judge.told
+        if not (reference["url"] or reference["pointer"]) or written in vouched:
             return []
-        named = [c for c in self.citations if reference["pointer"] and _is_named(c, written)]
-        known = {place for c in named for place in places(f"{c.place} line {c.line} page {c.page}")}
-        if named and known.issuperset(places(written)):
+        pointer = reference["pointer"] or ""
+        named = [citation for citation in self.citations if _is_named(citation, pointer)]
+        is_known = named or any(re.search(rf"\b{re.escape(name)}", vouched) for name in files_named(pointer))
+        if is_known and _places_of(named).issuperset(places(written)):
             return []
         doubt = Doubt(written, NOT_A_PLACE if named else NOT_A_SOURCE)
-        return [doubt] if self._judge.upholds(doubt, self.citations, self._vouched) else []
+        return [doubt] if self._judge.upholds(doubt, self.citations, vouched) else []
 
     def _cited(self, note_id: str) -> Piece:
         found = self._resolved[note_id]
         return Doubt("", found, note_id) if isinstance(found, str) else Cited(found, alone=False)
+
+
+def _places_of(citations: list[Citation]) -> set[str]:
+    return {place for c in citations for place in places(f"{c.place} line {c.line} page {c.page}")}
 
 
 def _is_named(citation: Citation, pointer: str) -> bool:

@@ -80,7 +80,7 @@ class Reviewer:
     def _resolve(self, text: str, *, found: bool) -> Pieces:
         told = "\n".join(self._state.turn.said)
         if not self._prompted:
-            told += text  # Code wrote it, from the tools' results.
+            told, found = told + text, False  # Code wrote it from the tools' results, so it makes no claim.
         notes = self._state.notes.current
         return Pieces(text, BySources(notes, self._sources, told, sourced=self._needs_sources, found=found))
 

@@ -90,7 +90,7 @@ class Verifier:
             return Verdict(
                 citation, "changed", *was, f"its table's columns are now: {place.headers or 'none'}"
             )
-        now = source, str(place), place.page
+        now = source, place.in_source(source), place.page
         if now != was:
             return Verdict(citation, "moved", *now, f"now at {source}, {place}", *_around(document, span))
         detail = "the file has changed elsewhere" if edited else ""

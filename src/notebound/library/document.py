@@ -1,5 +1,6 @@
 """A document as the agent sees it: plain text, and the structure that turns an offset into a place."""
 
+import re
 from bisect import bisect_right
 from typing import TypeVar
 
@@ -10,6 +11,9 @@ from notebound.errors import NoteboundError
 
 class Unreadable(NoteboundError):
     """A file cannot be read. The message is the reason, such as "password-protected"."""
+
+
+_SHOWS_NO_LINES = re.compile(r"^https?://|\.(do[ct][xm]|o[dt]t|epub|[mx]?html?|mht|rtf)$", re.IGNORECASE)
 
 
 class Heading(Struct, frozen=True):
@@ -50,6 +54,12 @@ class Place(Struct, frozen=True, omit_defaults=True):
         if self.row is not None:
             return ", ".join(filter(None, [self.part, f"row {self.row}"]))
         return self.part if self.page else ", ".join(filter(None, [self.part, f"line {self.line}"]))
+
+    def in_source(self, source: str) -> str:
+        """With the heading, where the program that opens the source shows no lines."""
+        if not self.heading or self.page or self.heading == self.part or not _SHOWS_NO_LINES.search(source):
+            return str(self)
+        return f"under {' '.join(self.heading.split())[:60]}, {self}"
 
 
 class Document(Struct, frozen=True):

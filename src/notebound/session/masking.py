@@ -2,7 +2,9 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar, cast
+from urllib.parse import quote, quote_plus
 
 import msgspec
 
@@ -15,13 +17,19 @@ _STRUCTURAL = {"kind", "cause", "status", "remember", "written_by", "id", "tool"
 
 def masked(value: T, secrets: Collection[str]) -> T:
     """The value without secrets, and without the lone surrogates that no UTF-8 file can hold."""
-    # A tool's dict is shown as JSON text, where a secret stands in its escaped form.
-    forms = {form for secret in secrets for form in (secret, _escaped(secret))}
+    forms = {form for secret in secrets for form in _forms(secret)}
     with suppress(UnicodeEncodeError):
         encoded = msgspec.json.encode(value)
         if not any(_escaped(form).encode() in encoded for form in forms):
             return value
     return cast(T, _mask(value, sorted(forms, key=len, reverse=True)))
+
+
+@cache
+def _forms(secret: str) -> set[str]:
+    """As written, in a tool's dict that is shown as JSON, and in a URL that an error repeats."""
+    raw = secret.encode("utf-8", "replace")
+    return {secret, _escaped(secret), quote(raw), quote(raw, safe=""), quote_plus(raw)}
 
 
 def _escaped(text: str) -> str:

@@ -41,8 +41,9 @@ def resumes(state: State, question: str, options: Options) -> bool:
 
 
 def can_take_over(state: State, options: Options) -> bool:
-    """A keyless model would take another model's steps for its own."""
-    return options.model not in KEYLESS or options.model == state.options.model
+    """A keyless model would take another model's steps, or steps on the web, for steps of its own."""
+    same = all(getattr(options, key) == getattr(state.options, key) for key in ("model", "web", "browser"))
+    return same or options.model not in KEYLESS
 
 
 def _documents(options: Options) -> object:

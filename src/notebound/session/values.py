@@ -69,7 +69,14 @@ class Note(Struct, frozen=True, omit_defaults=True):
     def cited(self, quote: str, place: Place) -> "Citation":
         """The note as a citation of these words, at this place."""
         return Citation(
-            self.source, quote, place.page, place.line, str(place), place.headers, self.id, self.text
+            self.source,
+            quote,
+            place.page,
+            place.line,
+            place.in_source(self.source),
+            place.headers,
+            self.id,
+            self.text,
         )
 
 

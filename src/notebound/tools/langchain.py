@@ -38,7 +38,14 @@ def langchain_tool(given: Any) -> Tool:
             faults += [([key], "No such parameter") for key in arguments if key not in known]
         if faults:
             raise wrong_arguments(name, known, faults)
-        return {key: value for key, value in arguments.items() if value is not None or key in required}
+        given_values = {
+            key: value for key, value in arguments.items() if value is not None or key in required
+        }
+        if isinstance(given.tool_call_schema, dict):  # LangChain checks nothing against a JSON schema.
+            from notebound.tools.schemas import checked
+
+            return checked(name, given.tool_call_schema, given_values)
+        return given_values
 
     read_only = (given.metadata or {}).get("read_only")
     return Tool(name, given.description, schema, run, validate, read_only, secrets=required_secrets(given))

@@ -32,7 +32,7 @@ def limited(text: str) -> str:
 def _as_csv(frame: Any) -> str | None:
     """A pandas or polars frame, a row to a line so that one can be quoted. `str` would leave rows out."""
     if hasattr(frame, "to_csv"):
-        labelled = any(frame.index.names) or frame.index.dtype.kind != "i"
+        labelled = any(frame.index.names) or list(frame.index) != list(range(len(frame)))
         return str(frame.to_csv(index=labelled, lineterminator="\n"))
     return str(frame.write_csv()) if hasattr(frame, "write_csv") else None
 

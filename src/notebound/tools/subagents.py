@@ -98,6 +98,11 @@ class _Child:
             )
 
         lines = [f"{self._question} ({answer.status})", CITE.sub(lambda match: renumbered(match[0]), text)]
+        lines += [
+            f"Unverified: {item.text}: {item.reason}"
+            for item in answer.unverified
+            if item.text not in state.notes.current
+        ]
         return "\n".join(lines + [f"[{note.id}] {note.source}: {note.text}" for note in adopted.values()])
 
     def _adopt(self, state: State) -> dict[str, Note]:

@@ -1,5 +1,8 @@
 """Whole runs through the real SDK, by both APIs."""
 
+import asyncio
+import threading
+
 import pytest
 from support.scripts import ANSWER, FINISH, SURVEY, note, read, reads
 from support.server import Reply, error
@@ -189,3 +192,22 @@ def test_a_summary_request_over_the_limit_is_never_sent(serve, docs, out):
     assert Agent.open(out, token_limit=2500).run().status == "answered"
     assert events(out, "compacted")[0]["written_by"] == "code"
     assert all(request.tokens <= 2500 for request in server.requests[sent:])
+
+
+def test_a_clone_goes_on_when_another_has_finished(serve):
+    finished = threading.Event()
+
+    def reply(request):
+        if "Slow" in request.text and len(request.messages) == 2:
+            finished.wait(30)
+            return call("recall", query="anything")
+        return "Done."
+
+    async def both(agent):
+        slow = asyncio.create_task(agent.clone().arun("Slow"))
+        fast = await agent.clone().arun("Fast")
+        finished.set()
+        return [fast.text, (await slow).text]
+
+    serve(reply)
+    assert asyncio.run(both(Agent(model="test"))) == ["Done.", "Done."]
