@@ -133,3 +133,9 @@ def test_a_wrong_output_is_refused(tmp_path, name):
     notes = (session / "notes.md").read_bytes()
     assert notebound("report", session, "--output", tmp_path / name)[0] == 2
     assert (session / "notes.md").read_bytes() == notes
+
+
+def test_inline_code_with_brackets_shows_no_backslashes_in_markdown(tmp_path):
+    _, session = two_sources(tmp_path, r"It lifts [n1] when `rows[i] < C:\top`.")
+    rendered = LexborHTMLParser(MarkdownIt().render(notebound("report", session)[1]))
+    assert r"when rows[i] < C:\top." in rendered.text()

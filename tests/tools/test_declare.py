@@ -69,6 +69,18 @@ def test_langchain_tools_of_each_kind_run():
     assert run.asked == ["lock {}"]
 
 
+def test_a_langchain_tool_with_a_json_schema_gets_checked_arguments():
+    tools = pytest.importorskip("langchain_core.tools")
+    schema = {"type": "object", "properties": {"a": {"type": "integer"}}, "required": ["a"]}
+    double = tools.StructuredTool(
+        name="double", description="Double.", args_schema=schema, func=lambda a: a * 2
+    )
+
+    run = Run(call("double", a=4), call("double", a="x"), tools=[double], ask=approve)
+
+    assert (run.texts[0], "integer" in run.texts[1]) == ("8", True)
+
+
 def test_an_agent_answers_each_question_afresh_from_its_own_documents(tmp_path):
     write_files(
         tmp_path,

@@ -112,3 +112,11 @@ def test_children_resume_after_the_server_has_failed(docs, out):
     outage.clear()
 
     assert len(agent.run().citations) == 2
+
+
+def test_the_parent_is_told_what_in_a_childs_answer_is_unverified(docs, out):
+    model = Team(scripts(Crane=[note(1), *["It lifts 999 [n1]."] * 2]))
+
+    Agent(docs, output=out, model=model, agents=True).run("Both?")
+
+    assert "Unverified: 999" in str(model.contexts[-1])
