@@ -10,6 +10,7 @@ import pypdfium2 as pdfium
 
 from notebound.library.readers import pdf_cells
 from notebound.library.readers.pdf_cells import Cell
+from notebound.library.readers.pdf_glyphs import PageText
 from notebound.library.readers.pdf_layout import LINE_END_HYPHEN
 from notebound.library.readers.tables import join_cells
 
@@ -39,21 +40,22 @@ class Grids:
     def __init__(self) -> None:
         self._unfinished: _Grid | None = None
 
-    def split(self, characters: pdfium.PdfTextPage, text: str) -> list[Block]:
+    def split(self, characters: pdfium.PdfTextPage, text: PageText) -> list[Block]:
         above, self._unfinished = self._unfinished, None
-        offsets_agree = len(text) == characters.count_chars()
-        if not (offsets_agree and (above or pdf_cells.has_hanging_lines(characters, text))):
-            return [Block(text)]
+        length = len(text.plain)
+        offsets_agree = length == characters.count_chars()
+        if not (offsets_agree and (above or pdf_cells.has_hanging_lines(characters, text.plain))):
+            return [Block(text.between(0, length))]
         blocks, written = [], 0
-        for rows in _aligned(pdf_cells.rows(characters, text), unwrapped_too=bool(above)):
+        for rows in _aligned(pdf_cells.rows(characters, text.plain), unwrapped_too=bool(above)):
             start, end = rows[0][0].start, rows[-1][-1].end
             at_top = not written and start < _MARGIN_CHARACTERS
             if grid := _grid(rows, text, above if at_top else None):
                 lines = (_line(row, grid.columns, text) for row in rows)
-                blocks += [Block(text[written:start]), Block("\n".join(lines), grid.headers)]
+                blocks += [Block(text.between(written, start)), Block("\n".join(lines), grid.headers)]
                 written = end
-                self._unfinished = grid if len(text) - end < _MARGIN_CHARACTERS else None
-        return [*blocks, Block(text[written:])]
+                self._unfinished = grid if length - end < _MARGIN_CHARACTERS else None
+        return [*blocks, Block(text.between(written, length))]
 
 
 def _aligned(rows: list[list[Cell]], *, unwrapped_too: bool) -> Iterator[list[list[Cell]]]:
@@ -98,7 +100,7 @@ def _fits(rows: list[list[Cell]], columns: list[Cell]) -> bool:
     return True
 
 
-def _grid(rows: list[list[Cell]], text: str, above: _Grid | None) -> _Grid | None:
+def _grid(rows: list[list[Cell]], text: PageText, above: _Grid | None) -> _Grid | None:
     """A list has no row of labels on top. Figures that never wrap are read well as plain lines."""
     headers = _headers(rows[0], text)
     if above and headers in ("", above.headers) and _fits(rows, above.columns):
@@ -108,16 +110,16 @@ def _grid(rows: list[list[Cell]], text: str, above: _Grid | None) -> _Grid | Non
     return _Grid(columns, headers) if is_table else None
 
 
-def _headers(row: list[Cell], text: str) -> str:
+def _headers(row: list[Cell], text: PageText) -> str:
     """Empty unless every cell is a short label, and the first is no id."""
     labels = [_words(cell, text).replace(LINE_END_HYPHEN, "") for cell in row]
     short = all(_LABEL.fullmatch(label) and label.count(" ") < _MOST_WORDS_IN_A_HEADER for label in labels)
     return join_cells(labels) if short and not any(map(str.isdigit, labels[0])) else ""
 
 
-def _line(row: list[Cell], columns: list[Cell], text: str) -> str:
+def _line(row: list[Cell], columns: list[Cell], text: PageText) -> str:
     return join_cells(["".join(_words(cell, text) for cell in row if cell.overlaps(c)) for c in columns])
 
 
-def _words(cell: Cell, text: str) -> str:
-    return " ".join(text[cell.start : cell.end].split())
+def _words(cell: Cell, text: PageText) -> str:
+    return " ".join(text.between(cell.start, cell.end).split())

@@ -7,6 +7,7 @@ from contextlib import closing
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from notebound.library.readers.pdf_glyphs import Glyphs
 from notebound.library.readers.pdf_grids import Block, Grids
 from notebound.library.readers.pdf_layout import LINE_END_HYPHEN
 
@@ -41,7 +42,7 @@ def _extract(page: pdfium.PdfPage, grids: Grids) -> list[Block]:
         if "ل" in text:
             # Reversing Arabic into reading order also reverses the two letters of the lam-alef glyph.
             text = _ALEF_LAM.sub(lambda p: p[0][::-1] if _one_glyph(characters, p.start()) else p[0], text)
-        return grids.split(characters, text)
+        return grids.split(characters, Glyphs(characters, text).mended())
 
 
 def _one_glyph(characters: pdfium.PdfTextPage, offset: int) -> bool:
