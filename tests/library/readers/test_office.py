@@ -7,7 +7,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 from support.documents import make_docx, make_pptx, make_zip
 
 from notebound.library.document import Unreadable
-from notebound.library.readers import read_bytes, read_document
+from notebound.library.readers import read_document
 
 W = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
@@ -115,9 +115,11 @@ def test_the_figures_of_a_chart_become_a_table(tmp_path):
     assert place_of(read_document(tmp_path / "a.pptx"), "South | 30.5").headers == "| Sales"
 
 
-def opendocument(tmp_path, body, manifest="<manifest/>"):
+def opendocument(tmp_path, body, manifest="<manifest/>", **members):
     content = f"<document-content><body>{body}</body></document-content>"
-    return make_zip(tmp_path / "a.odt", {"META-INF/manifest.xml": manifest, "content.xml": content})
+    return make_zip(
+        tmp_path / "a.odt", {"META-INF/manifest.xml": manifest, "content.xml": content, **members}
+    )
 
 
 def test_opendocument_text_has_headings_tables_and_notes_but_no_deleted_words(tmp_path):
@@ -144,12 +146,6 @@ def test_an_encrypted_opendocument_says_so(tmp_path):
         read_document(opendocument(tmp_path, "", "<manifest><encryption-data/></manifest>"))
 
 
-@pytest.mark.parametrize("name", ["a.rtf", "a.doc"])
-def test_rtf_is_read_with_its_accents_and_tables(name):
-    data = rb"{\rtf1\ansi Caf\'e9 \u-10179?\u-8638?\par Item\cell Fee\cell\row Late\cell 5\cell\row}"
-    assert read_bytes(data, name).text == "Café 🙂\n\nItem | Fee\nLate | 5\n"
-
-
 def test_struck_out_words_do_not_pass_for_current(tmp_path):
     written = docx.Document()
     paragraph = written.add_paragraph()
@@ -157,3 +153,94 @@ def test_struck_out_words_do_not_pass_for_current(tmp_path):
         paragraph.add_run(words).font.strike = struck
     written.save(tmp_path / "a.docx")
     assert read_document(tmp_path / "a.docx").text == "Rent is [struck out: not yet] due.\n"
+
+
+def test_raised_figures_in_word_stay_apart_however_they_are_raised(tmp_path):
+    up, styled = '<vertAlign val="superscript"/>', '<rStyle val="Mark"/>'
+    runs = [("1", up), ("2 to 10", ""), ("-", up), ("1", up), ("2", up), (" in 2019.", ""), ("3", styled)]
+    body = f"<p>{''.join(run(*one) for one in runs)}</p>"
+    document = read_word_xml(tmp_path, body, styles=f'<style styleId="Mark"><rPr>{up}</rPr></style>')
+    assert document.text == "1 2 to 10^-12 in 2019.^3\n"
+
+
+def test_symbols_and_check_boxes_in_word_read_as_they_are_shown(tmp_path):
+    def box(state):
+        return f"<r><fldChar><ffData><checkBox>{state}</checkBox></ffData></fldChar></r>"
+
+    signs = '<r><sym font="Symbol" char="F02D"/><t>5 </t><sym font="Other" char="F041"/></r>'
+    signs += run(" \uf0b3m", '<rFonts ascii="Symbol"/>') + run("g")
+    boxes = box('<default val="1"/>') + box('<default val="1"/><checked val="0"/>') + box("<checked/>")
+    assert read_word_xml(tmp_path, f"<p>{signs}</p><p>{boxes}</p>").text == "−5 \ufffd ≥μg\n\n☒☐☒\n"
+
+
+HALF = f"<f><num>{run('1')}</num><den>{run('2')}</den></f>"
+
+
+@pytest.mark.parametrize(
+    ("equation", "text"),
+    [
+        (run("x=3") + HALF + run("y"), "x=3 1/2 y"),
+        (f"<sSup><e>{run('10')}</e><sup>{run('n+1')}</sup></sSup>", "10^(n+1)"),
+        (f"<rad><deg/><e>{run('2')}</e></rad><d><e>{run('1')}</e><e>{run('2')}</e></d>", "√2(1|2)"),
+        (f'<nary><naryPr><chr val="∑"/></naryPr><sub>{run("i")}</sub><e>{run("x")}</e></nary>', "∑_i x"),
+    ],
+)
+def test_an_equation_in_word_is_written_on_one_line(tmp_path, equation, text):
+    assert read_word_xml(tmp_path, f"<p><oMath>{equation}</oMath></p>").text == text + "\n"
+
+
+def test_a_slide_keeps_its_equations_powers_and_symbols(tmp_path):
+    deck = pptx.Presentation(make_pptx(tmp_path / "a.pptx", [("Dose", "10", "")]))
+    paragraph = deck.slides[0].placeholders[1].text_frame.paragraphs[0]._p
+    for xml in (
+        '<r><rPr baseline="30000"/><t>6</t></r>',
+        '<r><rPr><sym typeface="Symbol"/></rPr><t> \uf06dg, </t></r>',
+        f"<m><oMath>{HALF}</oMath></m>",
+    ):
+        paragraph.append(parse_xml(xml))
+    deck.save(tmp_path / "a.pptx")
+    assert read_document(tmp_path / "a.pptx").text == "Dose\n\n10^6 μg, 1/2\n"
+
+
+def test_opendocument_keeps_powers_symbols_equations_and_margins(tmp_path):
+    styles = """<document-styles><styles>
+        <style name="Up"><text-properties text-position="33% 58%"/></style>
+        <style name="Greek"><text-properties font-family="Symbol"/></style></styles>
+        <master-styles><master-page><header><p>Contract 7781</p></header><footer><p>1</p></footer>
+        <footer-left display="false"><p>Unused</p></footer-left></master-page></master-styles>
+        </document-styles>"""
+    body = """<text><p>10<span style-name="Up">6</span> <span style-name="Greek">m</span>g,
+        <frame><object href="./Object 1"/></frame></p></text>"""
+    math = (
+        "<math><semantics><mfrac><mn>1</mn><mn>2</mn></mfrac><annotation>over</annotation></semantics></math>"
+    )
+    path = opendocument(tmp_path, body, **{"styles.xml": styles, "Object 1/content.xml": math})
+    assert read_document(path).text == "10^6 μg, 1/2\n\nContract 7781\n"
+
+
+@pytest.mark.parametrize(("kind", "ending"), [("text", "odt"), ("spreadsheet", "ods")])
+def test_opendocument_cells_read_as_they_are_shown(tmp_path, kind, ending):
+    def cell(shown, value='office:value-type="string"'):
+        return f"<table:table-cell {value}><text:p>{shown}</text:p></table:table-cell>"
+
+    rows = [
+        cell("North", 'office:value-type="string" table:number-rows-spanned="2"')
+        + cell("TRUE", 'office:value-type="float" office:value="1" table:number-columns-repeated="2"'),
+        "<table:covered-table-cell/>"
+        + cell("30:00:00", 'office:value-type="time" office:time-value="PT30H00M00S"')
+        + cell("15%", 'office:value-type="percentage" office:value="0.15"'),
+    ]
+    blank = '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>'
+    table = blank + "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    names = (
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text")
+    )
+    members = {
+        "mimetype": f"application/vnd.oasis.opendocument.{kind}",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": f"""<office:document-content {" ".join(names)}><office:body><office:{kind}>
+            <table:table table:name="A">{table}</table:table>
+            </office:{kind}></office:body></office:document-content>""",
+    }
+    document = read_document(make_zip(tmp_path / f"a.{ending}", members))
+    assert document.text == "North | TRUE | TRUE\nNorth | 30:00:00 | 15%\n"

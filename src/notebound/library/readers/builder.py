@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from notebound.library.document import Document, Heading, Part, Table
 from notebound.library.readers import limits
+from notebound.library.readers.scripts import spell_out
 from notebound.library.readers.tables import Row, join_cells, split_by_headers
 
 STRUCK_OUT = "[struck out: "
@@ -38,6 +39,13 @@ class Builder:
             self._blocks.append(text.rstrip())
             self._length += len(self._blocks[-1]) + 2
             limits.check_size(self._length, limits.TEXT_BYTES, "its text")
+
+    def margins(self, texts: Iterable[str]) -> None:
+        """Headers and footers, each once. A bare page number is left out."""
+        self.part("header or footer")
+        for text in dict.fromkeys(map(one_line, texts)):
+            if any(map(str.isalpha, text)):
+                self.verbatim(text)
 
     def table(self, rows: Iterable[Sequence[str]], *, numbered: bool = False) -> None:
         """`numbered` says that people find a row by its number, as in a spreadsheet."""
@@ -76,7 +84,7 @@ class Builder:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.replace("\u00ad", "").split())
+    return " ".join(spell_out(text).replace("\u00ad", "").split())
 
 
 def superscript(before: str, text: str) -> str:

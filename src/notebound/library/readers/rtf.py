@@ -1,24 +1,25 @@
-"""Rich Text Format, through striprtf."""
+"""Rich Text Format, with tracked changes taken as accepted."""
 
 from itertools import groupby
 
-from striprtf.striprtf import rtf_to_text
-
 from notebound.library.document import Document
 from notebound.library.readers.builder import Builder
+from notebound.library.readers.rtf_parser import Parser
 from notebound.library.readers.source import Source
 
 
 def read(source: Source) -> Document:
-    text: str = rtf_to_text(source.data.decode("cp1252", "replace"), errors="replace")  # type: ignore[no-untyped-call]
-    # RTF writes a character outside the basic plane as two halves.
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
+    parsed = Parser(source.data)
     builder = Builder()
-    # striprtf ends each cell of a table with "|".
-    for in_table, lines in groupby(text.splitlines(), key=lambda line: line.endswith("|")):
+    for in_table, blocks in groupby(parsed.body.blocks(), key=lambda block: isinstance(block, list)):
         if in_table:
-            builder.table(line.split("|") for line in lines)
+            builder.table(blocks)
         else:
-            for line in lines:
-                builder.paragraph(line)
+            for block in blocks:
+                builder.paragraph(str(block))
+    for kind, notes in parsed.notes.items():
+        for number, note in enumerate(notes, 1):
+            builder.part(f"{kind} {number}")
+            builder.paragraph(f"[{kind} {number}] {note.flat_text()}")
+    builder.margins(margin.flat_text() for margin in parsed.margins)
     return builder.build()

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from notebound.library.document import Document
+from notebound.library.readers import equations, symbols
 from notebound.library.readers.archive import Archive
-from notebound.library.readers.builder import Builder, superscript
+from notebound.library.readers.builder import Builder
+from notebound.library.readers.scripts import LOWERED, RAISED, shifted
 from notebound.library.readers.source import Source
 
 _TITLES = ("title", "ctrTitle")
@@ -70,10 +72,19 @@ def _text(element: Element) -> str:
 
 def _paragraphs(element: Element) -> Iterator[str]:
     for paragraph in element.iter("p"):
-        text = ""
-        for run in paragraph:
-            words = "\n" if run.tag == "br" else run.findtext(".//t", "")
-            raised = run.find("rPr[@baseline]")
-            is_raised = raised is not None and raised.attrib["baseline"][:1] not in "-0"
-            text += superscript(text, words) if is_raised else words
-        yield text
+        yield "".join(map(_run_text, paragraph))
+
+
+def _run_text(run: Element) -> str:
+    if run.tag == "br":
+        return "\n"
+    if run.tag != "r" and (found := run.findall(".//oMath")):
+        return " ".join(map(equations.from_office, found))
+    text = run.findtext(".//t", "")
+    if (font := run.find("rPr/sym")) is not None:
+        text = symbols.private_as_shown(text, font.get("typeface", ""))
+    if (font := run.find("rPr/latin")) is not None:
+        text = symbols.as_shown(text, font.get("typeface", ""))
+    properties = run.find("rPr")
+    baseline = "0" if properties is None else properties.get("baseline", "0")
+    return shifted(text, {"0": "", "-": LOWERED}.get(baseline[:1], RAISED))

@@ -6,7 +6,7 @@ import io
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError
 
 from notebound.library.document import Document, Unreadable
-from notebound.library.readers import formats, xlsx_cells
+from notebound.library.readers import formats, ods_cells, xlsx_cells
 from notebound.library.readers.archive import Archive
 from notebound.library.readers.builder import Builder
 from notebound.library.readers.source import Source
@@ -14,15 +14,19 @@ from notebound.library.readers.source import Source
 
 def read(source: Source) -> Document:
     zipped = source.data.startswith(formats.ZIP) or formats.ENCRYPTED_OFFICE in source.data
-    inspected = dict(xlsx_cells.inspect(Archive(source.data))) if zipped else {}
+    archive = Archive(source.data) if zipped else None
+    inspected = dict(xlsx_cells.inspect(archive)) if archive else {}
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
     except PasswordError as error:
         raise Unreadable(formats.LOCKED) from error
+    if archive:
+        # calamine has by now refused an .ods that is encrypted or repeats its cells without end.
+        inspected.update(ods_cells.inspect(archive))
     builder = Builder()
     with workbook:
         for name in workbook.sheet_names:
-            cells = inspected.get(name) or xlsx_cells.Cells(set(), {}, 0)
+            cells = inspected.get(name) or xlsx_cells.Cells(set(), {}, [])
             builder.part(f"sheet {name}")
             builder.table(_rows(workbook.get_sheet_by_name(name), cells), numbered=True)
             if cells.formulas_without_result:
@@ -38,13 +42,13 @@ def _rows(sheet: CalamineSheet, cells: xlsx_cells.Cells) -> list[list[str]]:
         [
             f"{_show(value * 100)}%"
             if isinstance(value, float) and (row, column) in cells.percentages
-            else _show(value) or cells.errors.get((row, column), "")
+            else cells.shown.get((row, column)) or _show(value)
             for column, value in enumerate(values)
         ]
         for row, values in enumerate(sheet.to_python(skip_empty_area=False))
     ]
     # A cell that is merged downwards is repeated, so that every row stands by itself.
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or cells.merged:
         for below in rows[top + 1 : bottom + 1]:
             if column < len(below) and any(below):
                 below[column] = rows[top][column]

@@ -6,14 +6,17 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
 from notebound.library.document import Document
+from notebound.library.readers import equations, symbols
 from notebound.library.readers.archive import Archive
-from notebound.library.readers.builder import STRUCK_OUT, Builder, superscript
+from notebound.library.readers.builder import STRUCK_OUT, Builder
+from notebound.library.readers.scripts import LOWERED, RAISED, shifted
 from notebound.library.readers.source import Source
 from notebound.library.readers.word_numbering import Numbering, value
 
 # "Fallback" repeats a text box for older programs, and "rt" is a pronunciation guide.
 _UNSEEN = {"del", "moveFrom", "Fallback", "rt", "pPr", "rPr"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SHIFTS = {"superscript": RAISED, "subscript": LOWERED}
 _NOTES = ("footnote", "endnote", "comment")
 _HEADING_STYLE = re.compile(r"heading ([1-9])|title", re.IGNORECASE)
 
@@ -22,6 +25,7 @@ class _Style(NamedTuple):
     heading_level: int = 0
     list_id: str = ""
     depth: int = 0
+    shift: str = ""
 
 
 def read(source: Source) -> Document:
@@ -33,6 +37,7 @@ def read(source: Source) -> Document:
         styles = _styles(archive.xml(name))
     for name in archive.related(main, "numbering").values():
         _number_paragraphs(body, styles, Numbering(archive.xml(name)))
+    _shift_styled_runs(body, styles)
     notes = _number_notes(body)
     builder = Builder()
     _add_blocks(builder, body, styles)
@@ -43,10 +48,7 @@ def read(source: Source) -> Document:
                     builder.part(label)
                     builder.paragraph(f"[{label}] {_flat_text(note)}")
     margins = [*archive.related(main, "header").values(), *archive.related(main, "footer").values()]
-    builder.part("header or footer")
-    for text in dict.fromkeys(_flat_text(archive.xml(name)) for name in margins):
-        if any(map(str.isalpha, text)):
-            builder.paragraph(text)
+    builder.margins(_flat_text(archive.xml(name)) for name in margins)
     return builder.build()
 
 
@@ -68,6 +70,7 @@ def _style(element: Element, inherited: _Style) -> _Style:
         (int(outline) + 1) % 10 if outline else inherited.heading_level,
         value(element, "pPr/numPr/numId") or inherited.list_id,
         int(depth) if depth else inherited.depth,
+        value(element, "rPr/vertAlign") or inherited.shift,
     )
 
 
@@ -82,6 +85,13 @@ def _number_paragraphs(body: Element, styles: dict[str, _Style], numbering: Numb
         if not deleted and (number := numbering.advance(style.list_id, style.depth)):
             paragraph.insert(0, run := Element("r"))
             SubElement(run, "t").text = f"{number} "
+
+
+def _shift_styled_runs(body: Element, styles: dict[str, _Style]) -> None:
+    """A mark that is typed, or that refers to an earlier footnote, is raised by its style."""
+    for properties in body.iter("rPr"):
+        if (style := styles.get(value(properties, "rStyle"))) and style.shift:
+            SubElement(properties, "vertAlign", val=style.shift)
 
 
 def _number_notes(body: Element) -> dict[tuple[str, str | None], str]:
@@ -126,12 +136,10 @@ def _flat_text(parent: Element) -> str:
 
 def _text(paragraph: Element) -> str:
     text, was_struck = "", False
-    for run in _find(paragraph, "r"):
+    for run in _find(paragraph, "r", "oMath"):
         if _is_on(run, "vanish"):
             continue
-        words = "".join(map(_piece, _find(run, "t", "p", *_CHARACTERS)))
-        if value(run, "rPr/vertAlign") == "superscript":
-            words = superscript(text, words)
+        words = equations.from_office(run) if run.tag == "oMath" else _run_text(run)
         if words and _is_on(run, "strike", "dstrike") != was_struck:
             text += "]" if was_struck else STRUCK_OUT
             was_struck = not was_struck
@@ -139,16 +147,35 @@ def _text(paragraph: Element) -> str:
     return text + "]" * was_struck
 
 
+def _run_text(run: Element) -> str:
+    fonts = run.find("rPr/rFonts")
+    font = "" if fonts is None else fonts.get("ascii", "")
+    words = "".join(_piece(piece, font) for piece in _find(run, "t", "p", "sym", "checkBox", *_CHARACTERS))
+    return shifted(words, _SHIFTS.get(value(run, "rPr/vertAlign"), ""))
+
+
 def _is_on(run: Element, *effects: str) -> bool:
-    paths = (f"rPr/{effect}" for effect in effects)
-    return any(run.find(path) is not None and value(run, path) not in ("0", "false", "off") for path in paths)
+    return any(_is_set(run, f"rPr/{effect}") for effect in effects)
 
 
-def _piece(element: Element) -> str:
-    """A paragraph inside a run belongs to a text box."""
-    if element.tag == "p":
-        return f"\n{_text(element)}\n"
-    return _CHARACTERS.get(element.tag, element.text or "")
+def _is_set(parent: Element, path: str) -> bool:
+    return parent.find(path) is not None and value(parent, path) not in ("0", "false", "off")
+
+
+def _piece(element: Element, font: str) -> str:
+    match element.tag:
+        case "t":
+            return symbols.as_shown(element.text or "", font)
+        case "p":
+            # A paragraph inside a run belongs to a text box.
+            return f"\n{_text(element)}\n"
+        case "sym":
+            return symbols.sign(int(element.get("char", "0"), 16), element.get("font", font))
+        case "checkBox":
+            return (
+                "☒" if _is_set(element, "default" if element.find("checked") is None else "checked") else "☐"
+            )
+    return _CHARACTERS[element.tag]
 
 
 def _find(parent: Element, *tags: str) -> Iterator[Element]:

@@ -17,12 +17,17 @@ _ERROR = re.compile(_CELL + rb'[^<>]* t="e"[^<>]*+>(?:<f[^<>]*+>(?:[^<]*+</f>)?)
 _NO_RESULT = re.compile(rb'<c (?![^<>]*t="str")[^<>]*+><f[^<>]*+>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
 
 
-class Cells(NamedTuple):
-    """Positions are (row, column), from 0."""
+Position = tuple[int, int]
+"""Row and column, from 0."""
 
-    percentages: set[tuple[int, int]]
-    errors: dict[tuple[int, int], str]
-    formulas_without_result: int
+
+class Cells(NamedTuple):
+    """`shown` replaces what calamine gives, and `merged` holds the first and last cell of each range."""
+
+    percentages: set[Position]
+    shown: dict[Position, str]
+    merged: list[tuple[Position, Position]]
+    formulas_without_result: int = 0
 
 
 def inspect(archive: Archive) -> Iterator[tuple[str, Cells]]:
@@ -42,7 +47,7 @@ def inspect(archive: Archive) -> Iterator[tuple[str, Cells]]:
             unworked = len(_NO_RESULT.findall(sheet)) if b"</f>" in sheet else 0
             yield (
                 entry.get("name", ""),
-                Cells(percentages, {_position(e): e[3].decode() for e in errors}, unworked),
+                Cells(percentages, {_position(e): e[3].decode() for e in errors}, [], unworked),
             )
 
 
@@ -76,7 +81,7 @@ def _area(cells: Iterator[re.Match[bytes]]) -> int:
     return height * width
 
 
-def _position(cell: re.Match[bytes]) -> tuple[int, int]:
+def _position(cell: re.Match[bytes]) -> Position:
     column = 0
     for letter in cell[1]:
         column = column * 26 + letter - ord("A") + 1
