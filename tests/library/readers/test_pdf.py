@@ -187,6 +187,12 @@ def test_a_centred_header_heads_a_short_cell_to_its_left(tmp_path):
     assert place_of(document, "K-9 | Sound. | Ops").headers == "Ref | Defect | Owner"
 
 
+def test_years_may_head_the_columns_of_a_table_with_wrapped_words(tmp_path):
+    rows = [[["Ref"], ["Defect"], ["2023"], ["2024"]], *DEFECTS]
+    document = read_document(write_pdf(tmp_path / "a.pdf", [table_stream(rows, 0.5)]))
+    assert place_of(document, ROWS[1]).headers == "Ref | Defect | 2023 | 2024"
+
+
 def test_a_numbered_list_is_no_table(tmp_path):
     items = [[["1."], ["Stop"]], *([[f"{n}."], DEFECTS[0][1]] for n in (2, 3, 4))]
     assert read_document(write_pdf(tmp_path / "a.pdf", [table_stream(items)])).tables == ()

@@ -20,6 +20,7 @@ _MARGIN_CHARACTERS = 300
 """Room for a running head, a footer or the rest of a broken row, where a table goes on overleaf."""
 _LABEL = re.compile(r"#|%|(?!\w{1,4}\)$|\w\.$)[^\W\d].*(?<![:,;])(?<!\w{5}\.)")
 """Not a list's mark, a figure, a form's field or a sentence. "No." is a label."""
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 class Block(NamedTuple):
@@ -102,7 +103,7 @@ def _fits(rows: list[list[Cell]], columns: list[Cell]) -> bool:
 
 def _grid(rows: list[list[Cell]], text: PageText, above: _Grid | None) -> _Grid | None:
     """A list has no row of labels on top. Figures that never wrap are read well as plain lines."""
-    headers = _headers(rows[0], text)
+    headers = _headers(rows, text)
     if above and headers in ("", above.headers) and _fits(rows, above.columns):
         return above
     columns = _columns(rows)
@@ -110,10 +111,15 @@ def _grid(rows: list[list[Cell]], text: PageText, above: _Grid | None) -> _Grid 
     return _Grid(columns, headers) if is_table else None
 
 
-def _headers(row: list[Cell], text: PageText) -> str:
-    """Empty unless every cell is a short label, and the first is no id."""
-    labels = [_words(cell, text).replace(LINE_END_HYPHEN, "") for cell in row]
-    short = all(_LABEL.fullmatch(label) and label.count(" ") < _MOST_WORDS_IN_A_HEADER for label in labels)
+def _headers(rows: list[list[Cell]], text: PageText) -> str:
+    """Empty unless every cell of the first row is a short label, and the first is no id."""
+    labels = [_words(cell, text).replace(LINE_END_HYPHEN, "") for cell in rows[0]]
+    # Under years, a cell that wraps and ends in a figure is a date that heads the next table of figures.
+    wraps_words = any(
+        cell.wraps and not _words(cell, text)[-1:].isdigit() for row in rows[1:] for cell in row[1:]
+    )
+    named = [label for label in labels if not (wraps_words and _YEAR.fullmatch(label))]
+    short = all(_LABEL.fullmatch(label) and label.count(" ") < _MOST_WORDS_IN_A_HEADER for label in named)
     return join_cells(labels) if short and not any(map(str.isdigit, labels[0])) else ""
 
 
