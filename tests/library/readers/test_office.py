@@ -202,6 +202,13 @@ def test_a_slide_keeps_its_equations_powers_and_symbols(tmp_path):
     assert read_document(tmp_path / "a.pptx").text == "Dose\n\n10^6 μg, 1/2\n"
 
 
+def test_opendocument_shows_check_boxes_and_no_hidden_text(tmp_path):
+    styles = '<s><styles><style name="Hid"><text-properties display="none"/></style></styles></s>'
+    box = '<fieldmark type="x.FORMCHECKBOX"><param name="Checkbox_Checked" value="{}"/></fieldmark>'
+    body = f'<text><p>1<span style-name="Hid">99</span>0 {box.format("true")}{box.format("false")}</p></text>'
+    assert read_document(opendocument(tmp_path, body, **{"styles.xml": styles})).text == "10 ☒☐\n"
+
+
 def test_opendocument_keeps_powers_symbols_equations_and_margins(tmp_path):
     styles = """<document-styles><styles>
         <style name="Up"><text-properties text-position="33% 58%"/></style>

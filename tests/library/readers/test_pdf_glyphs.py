@@ -39,6 +39,8 @@ def test_an_accent_drawn_over_a_letter_joins_it_and_one_beside_it_does_not(tmp_p
     assert read_line(tmp_path, small + capital) == "Müller, garçon, it´s `a` École normale"
 
 
-def test_a_private_character_of_the_symbol_font_is_its_sign(tmp_path):
-    font = b"<< /Type /Font /Subtype /Type1 /BaseFont /Symbol /Encoding << /Differences [109 /uniF06D] >> >>"
-    assert read_line(tmp_path, show("5 m"), font=font) == "5 μ"
+@pytest.mark.parametrize(("name", "text"), [(b"Symbol", "λ 5 μ"), (b"BAAAAA+OpenSymbol", "• 5 μ")])
+def test_a_private_character_of_the_symbol_font_is_its_sign(tmp_path, name, text):
+    encoding = b"<< /Differences [108 /uniF06C /uniF06D] >>"
+    font = b"<< /Type /Font /Subtype /Type1 /BaseFont /%s /Encoding %s >>" % (name, encoding)
+    assert read_line(tmp_path, show("l 5 m"), font=font) == text

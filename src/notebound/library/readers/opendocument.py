@@ -98,6 +98,8 @@ def _inline(element: Element) -> str:
             return "\n"
         case "p" | "h":
             return f"\n{_text(element)}\n"
+        case "fieldmark" if element.get("type", "").endswith("FORMCHECKBOX"):
+            return "☐" if element.find("param[@name='Checkbox_Checked'][@value='true']") is None else "☒"
         case "note":
             return f"[{element.findtext('note-citation')}]"
     return "" if element.tag in _UNSEEN else _text(element)

@@ -10,6 +10,7 @@ from notebound.library.readers.scripts import LOWERED, RAISED, shifted
 class _Style(NamedTuple):
     shift: str = ""
     font: str = ""
+    hidden: bool = False
 
 
 def apply_styles(root: Element, shared: Element) -> None:
@@ -22,7 +23,8 @@ def apply_styles(root: Element, shared: Element) -> None:
         for properties in definition.iterfind("text-properties"):
             position = properties.get("text-position")
             font = fonts.get(properties.get("font-name")) or properties.get("font-family", "").strip("'")
-            style = _Style(_shift(position) if position else style.shift, font or style.font)
+            hidden = properties.get("display", "none" if style.hidden else "") == "none"
+            style = _Style(_shift(position) if position else style.shift, font or style.font, hidden)
         styles[definition.get("name", "")] = style
     _apply(root, _Style(), styles)
 
@@ -34,7 +36,7 @@ def _shift(position: str) -> str:
 
 def _apply(element: Element, outer: _Style, styles: dict[str | None, _Style]) -> None:
     own = styles.get(element.get("style-name"), _Style())
-    style = _Style(own.shift or outer.shift, own.font or outer.font)
+    style = _Style(own.shift or outer.shift, own.font or outer.font, own.hidden or outer.hidden)
     element.text = _shown(element.text, style)
     for child in element:
         _apply(child, style if child.tag in ("span", "a") else _Style(), styles)
@@ -42,4 +44,4 @@ def _apply(element: Element, outer: _Style, styles: dict[str | None, _Style]) ->
 
 
 def _shown(text: str | None, style: _Style) -> str | None:
-    return text and shifted(symbols.as_shown(text, style.font), style.shift)
+    return shifted(symbols.as_shown(text, style.font), style.shift) if text and not style.hidden else None

@@ -26,7 +26,8 @@ _ACCENTS = dict(
 )
 _ODD = re.compile(f"[{''.join(_ACCENTS)}\uf020-\uf0ff]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
-_SYMBOL_FONT = re.compile(rb"(?:\w+\+)?(Symbol|Wingdings(?![ -]?\d))")
+_SYMBOL_FONT = re.compile(rb"(?:\w+\+)?(?P<stand_in>Open)?(?P<name>Symbol|Wingdings(?![ -]?\d))")
+_BULLET = re.compile(r"^[\uf06c\uf06e\uf076\uf0a7\uf0d8\uf0fc]\s", re.MULTILINE)
 _LEAST_SHIFT = 0.1
 """As a share of the line's height."""
 _REACH = 300
@@ -126,7 +127,9 @@ class Glyphs:
         name = ctypes.create_string_buffer(128)
         raw.FPDFText_GetFontInfo(self._handle, self._index(offset), name, len(name), None)
         if font := _SYMBOL_FONT.match(name.value):
-            yield offset, symbols.sign(ord(self._text[offset]), font[1].decode())
+            # LibreOffice draws both fonts with OpenSymbol. A list's bullet is as likely to be from Wingdings.
+            is_bullet = font["stand_in"] and _BULLET.match(self._text, offset)
+            yield offset, "•" if is_bullet else symbols.sign(ord(self._text[offset]), font["name"].decode())
 
     def _glyph(self, offset: int) -> _Glyph:
         box = raw.FS_RECTF()
