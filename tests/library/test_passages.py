@@ -54,3 +54,8 @@ def test_passages_hold_all_the_text_once_and_keep_to_their_page(text, pages, hea
         assert passage.text == text[passage.start : passage.end]
         assert 0 < len(passage.text) <= (4 * LONGEST if len(tables) > 1 else LONGEST)
         assert not any(passage.start < start < passage.end for start in pages)
+
+
+def test_a_term_stays_with_its_definition():
+    text = "Pumps are old. " * 26 + "\n\nshaft_speed (integer)\n\n" + "Sets the speed. " * 30
+    assert any("shaft_speed (integer)\n\nSets" in passage.text for passage in passages(Document(text)))

@@ -13,6 +13,7 @@ LONGEST = 1500
 
 _LONGEST_LABEL = 300
 """Every passage repeats its title and headings, so one that runs on must be cut short."""
+_LONGEST_TERM = 60
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _VISIBLE = re.compile(r"\S")
 _BREAKS = (
@@ -94,12 +95,28 @@ def _end_of_rows(text: str, start: int, end: int) -> int:
 
 def _end_of_prose(text: str, start: int, end: int) -> int:
     limit = start + LONGEST
-    blank = _BLANK_LINE.search(text, start + SHORTEST, min(end, limit))
+    blank = first = _BLANK_LINE.search(text, start + SHORTEST, min(end, limit))
+    while blank and _leads_on(text, start, blank.start()):
+        blank = _BLANK_LINE.search(text, blank.end(), min(end, limit))
+    if not blank and end > limit:
+        blank = first
     if blank and (end > limit or end - blank.end() >= SHORTEST // 2):
         return blank.start()
     if end <= limit:
         return end
     return _best_break(text, start, min(limit, end - SHORTEST // 2))
+
+
+def _leads_on(text: str, start: int, end: int) -> bool:
+    """Whether the text needs what follows: it ends in a colon, in a short label or inside fenced code."""
+    last = text[end - 1]
+    if last in ".。":
+        return False
+    return (
+        last in ":："
+        or text.find("\n\n", end - _LONGEST_TERM, end) >= 0
+        or text.count("```", start, end) % 2 == 1
+    )
 
 
 def _best_break(text: str, start: int, limit: int) -> int:

@@ -23,9 +23,10 @@ _ABBREVIATION = re.compile(
 _MAY_BE_ABBREVIATED = re.compile(r"(?<!\w)(?:\w{1,3}|Corp|Sept|Figs|Dept|incl|resp)$")
 _ORDINAL = re.compile(r"\b(?:[aiA]m|Im|vom|zum|zur|bis|und|[dD](?:e[mnrs]|ie|as))\s+\d{1,3}$")
 _MONTH = re.compile(r"\s+(?:J[aä]n|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez|Jahrh)")
-_ITEM = re.compile(r"\s*(?:[-*+•◦▪●‣]|\(?\d{1,2}[.)]|\([a-z]\)|>>>|\.\.|:\w[\w ]*:)\s")
+_ITEM = re.compile(r"\s*(?:[-*+•◦▪●‣]|\(?\d{1,2}[.)]|\([a-z]\)|#\.|>>>|\.\.|:\w[\w ]*:)\s")
 _ALONE = re.compile(r"\s*(?:#{1,6}\s|\.\. [\w:-]+::|```|([^\w\s])\1{2,}\s*$|\+[-=]{2}|\|)|.* \| ")
 _FIGURES = re.compile(r"(?:\s[$€£(\s-]*(?:\d[\d.,]*|[—–])[ )%]*){2}$")
+_BETWEEN_RECORDS = re.compile(r'\},?(?=\s*(?:"[^"\n]{0,80}": *)?\{\s*(?:"|\Z))')
 _WEAKER_BOUNDARIES = (re.compile(r"(?<=[.!?])\s|\n"), re.compile(r"[;；]"), re.compile(r"[,，、]|\s"))
 
 
@@ -36,7 +37,8 @@ def split_sentences(text: str, start: int = 0, end: int | None = None) -> list[S
         _trim(text, *piece)
         for block in _BLOCK.finditer(text, start, end)
         for run in _runs(text, *block.span())
-        for sentence in _sentences(text, *run)
+        for record in _records(text, *run)
+        for sentence in _sentences(text, *record)
         for piece in _shortened(text, *sentence)
     )
     return [span for span in spans if span[0] < span[1]]
@@ -54,7 +56,7 @@ def is_label(line: str, following: str) -> bool:
     return (
         deeper > indent
         and 0 < len(words) <= LONGEST_LABEL
-        and words[-1] not in ".,;:"
+        and words[-1] not in ".,;:{["
         and not _ITEM.match(line)
     )
 
@@ -85,6 +87,14 @@ def _wraps(line: str, following: str, width: int) -> bool:
     return line.rstrip().endswith(",") or len(line) + len(next_word) >= 0.7 * width
 
 
+def _records(text: str, start: int, end: int) -> Iterator[Span]:
+    """In JSON, one object ends and the next begins."""
+    for gap in _BETWEEN_RECORDS.finditer(text, start, end):
+        yield start, gap.end()
+        start = gap.end()
+    yield start, end
+
+
 def _sentences(text: str, start: int, end: int) -> Iterator[Span]:
     if text.find(" | ", start, end) < 0:
         for stop in _STOP.finditer(text, start, end):
@@ -101,7 +111,7 @@ def _ends_sentence(before: str, stop: re.Match[str]) -> bool:
     if not before.strip():
         return False
     if stop[0] != ".":
-        return not (following.islower() or following in "(,")
+        return not (following.islower() or following in "(,)[]|")
     if before.strip().replace(".", "").isdigit() or _ABBREVIATION.search(before):
         return False
     if before[-1:].isdigit():

@@ -22,7 +22,7 @@ from notebound.library.passages import split_passages
 from notebound.library.stamps import Stamp, stamp_of
 from notebound.library.texts import Outcome
 
-FORMAT = 3
+FORMAT = 4
 """Raise this with any change to passages, terms or the schema, so that old indexes are built again."""
 
 

@@ -83,3 +83,14 @@ def test_a_copy_protected_book_says_so(tmp_path):
 def test_struck_out_text_does_not_pass_for_current():
     document = read_bytes(b"<p>It costs <del>$<b>90</b></del> <ins>$60</ins>. <s>Cash only.</s>", "a.html")
     assert document.text == "It costs [struck out: $90] $60. [struck out: Cash only.]\n"
+
+
+def test_a_manual_loses_its_pager_and_contents_and_a_boxed_note_heads_nothing():
+    page = (
+        '<div class="navheader">The second chapter, on pumps <a accesskey="n" href="3.html">Next</a></div>'
+        '<h1>Pumps</h1><div class="toc"><a href="#seals">Seals</a></div>'
+        '<div class="note"><h3>Note</h3><p>Wear gloves.</p></div><p>Oil them.</p>'
+    )
+    document = read_bytes(page.encode(), "a.html")
+    assert document.text == "Pumps\n\nNote\n\nWear gloves.\n\nOil them.\n"
+    assert document.place(document.text.index("Oil")).heading == "Pumps"

@@ -1,6 +1,7 @@
 """Whether a sentence holds the kind of thing that a question asks for: a date, a name, a definition."""
 
 import re
+from itertools import takewhile
 
 from notebound.library.ranking.cues import find_cues
 from notebound.library.ranking.names import find_names
@@ -30,8 +31,8 @@ def defines(sentence: Sentence, reading: Reading) -> float:
     question = reading.question
     if not question.wants_meaning or not sentence.statement.whole:
         return 0
-    verbs = find_cues(sentence.terms[:10], question.language, "is")
-    lead_in = sentence.terms[: verbs[0].start] if verbs else []
+    verbs = find_cues(sentence.start, question.language, "is")
+    lead_in = sentence.start[: verbs[0].start] if verbs else []
     subjects = [lead_in] if sum(term in question.stop for term in lead_in) <= 2 else []
     if sentence.statement.opens:
         subjects.append(sentence.label or reading.heading or reading.title)
@@ -46,3 +47,33 @@ def defines(sentence: Sentence, reading: Reading) -> float:
                 / len(telling)
             )
     return max(scores)
+
+
+def is_about(sentence: Sentence, reading: Reading) -> float:
+    """For "What does X do?": how much of the question the sentence opens with."""
+    question = reading.question
+    if not question.wants_meaning or not sentence.statement.whole:
+        return 0
+    subject = list(takewhile(lambda term: term in question.weights or term in question.stop, sentence.start))
+    if sum(term not in question.weights for term in subject[:2]) > 1:
+        return 0
+    return question.share({term: 1 for term in subject if term in question.weights}) ** 2
+
+
+def classifies(sentence: Sentence, reading: Reading) -> float:
+    """For "What is X?": how much of the question stands before an early "is a"."""
+    question = reading.question
+    if not question.wants_meaning:
+        return 0
+    for verb in find_cues(sentence.start, question.language, "is"):
+        if find_cues(sentence.start[verb.stop :][:1], question.language, "indefinite"):
+            return question.share(reading.matcher.match(sentence.start[: verb.start][-5:])) ** 2
+    return 0
+
+
+def instructs(sentence: Sentence, reading: Reading) -> float:
+    """For "How do I copy ...?": whether the sentence opens with the deed, as "To copy ..." does."""
+    question = reading.question
+    if not question.wants_manner or not question.focus:
+        return 0
+    return reading.matcher.match(sentence.start[:2]).get(question.focus[0], 0)

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 
-from notebound.library.ranking.answer_kinds import defines, offers_answer
+from notebound.library.ranking.answer_kinds import defines, instructs, is_about, offers_answer
 from notebound.library.ranking.reading import Reading, find_phrase
 from notebound.library.ranking.trails import Trail
 from notebound.library.ranking.weights import Signals
@@ -21,6 +21,7 @@ def sentence_signals(reading: Reading, trail: Trail) -> list[Signals]:
     count = len(question.weights)
     signals = []
     for index, sentence in enumerate(sentences):
+        statement, head = sentence.statement, sentence.label or reading.heading
         own = question.share(sentence.matches)
         before = sentences[index - 1].matches if index else {}
         fresh = {term: match for term, match in sentence.matches.items() if term not in known}
@@ -29,10 +30,10 @@ def sentence_signals(reading: Reading, trail: Trail) -> list[Signals]:
         signals.append(
             {
                 "share": own / passage,
-                "fresh": question.share(fresh) / passage,
                 "plain_words": math.fsum(m for term, m in fresh.items() if term not in question.names)
                 / count,
                 "distinct": math.fsum(match / spread[term] for term, match in fresh.items()) / count,
+                "rarest": max((question.weights[t] * m / spread[t] for t, m in fresh.items()), default=0),
                 "characters": sum(len(term) == 1 for term in fresh) / count,
                 "focus": sum(sentence.matches.get(term, 0) for term in question.focus) / 2,
                 "last_word": sentence.matches.get(last, 0),
@@ -43,6 +44,12 @@ def sentence_signals(reading: Reading, trail: Trail) -> list[Signals]:
                 "name_or_reason": offers and question.kind not in ("time", "number"),
                 "any_figure": has_figure and not question.kind,
                 "defines": defines(sentence, reading),
+                "about": is_about(sentence, reading),
+                "instructs": instructs(sentence, reading),
+                "whole": statement.whole,
+                "opener": question.share(reading.matcher.match(head))
+                if statement.opens and statement.whole
+                else 0,
                 "first": index == 0,
                 "first_of_second": index == 0 and is_second,
                 "link": not is_second and find_phrase(trail.via, sentence.terms) >= 0,

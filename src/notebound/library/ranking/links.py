@@ -1,12 +1,16 @@
 """The signs that one passage leads to another that the question needs but does not name."""
 
+import math
+from itertools import pairwise
+
 from msgspec import Struct
 
 from notebound.library.index import Clause, Field
 from notebound.library.ranking.answer_kinds import offers_answer
 from notebound.library.ranking.names import Name, find_names
+from notebound.library.ranking.naming import named, part_asked
 from notebound.library.ranking.reading import Reading, Sentence, find_phrase
-from notebound.library.ranking.relevance import named, part_asked
+from notebound.library.ranking.relevance import TYPICAL_TERMS
 from notebound.library.ranking.weights import Signals
 
 _MOST_NAMES = 30
@@ -28,6 +32,7 @@ class Leads:
         self._question = question = first.question
         self._covered = question.share(first.matches)
         self._best_first = sorted(zip(first.shares, first.sentences, strict=True), key=lambda pair: -pair[0])
+        self._pairs = question.pairs.intersection(pairwise(first.terms))
         leads: dict[Name, Lead] = {}
         for share, sentence in self._best_first:
             for name in find_names(sentence.text, first.passage.language):
@@ -49,29 +54,41 @@ class Leads:
         promise = max(each.promise if each else 0 for each in (by_title, by_name))
         gain = question.share(first.matches, second.matches) - self._covered
         settled, best = self._best_first[0]
+        on_sentence = question.share(best.matches, first.in_context, second.matches) - settled
         title = set(second.title) - question.stop
         distinct = set(first.title) - set(second.title) and set(second.title) - set(first.title)
         signals = {
             "pair": 1,
             "asked": question.is_asked,
-            "question_names": min(1, len(question.names) / 4),
+            "manner": question.wants_manner,
+            "first_opening": first.passage.start == 0,
             "first_named": named(first.title, question),
             "settled": settled,
             "gain": gain,
-            "gain_on_sentence": question.share(best.matches, first.in_context, second.matches) - settled,
+            "gain_on_sentence": on_sentence,
+            "gain_in_sentence": self._with_one_sentence(second) - settled if on_sentence else 0,
+            "wording": question.wording(second.terms, without=self._pairs),
             "name": by_name.promise if by_name else 0,
-            "title": by_title.promise if by_title else 0,
+            "long_name": len(lead.name) > 1 if lead else 0,
+            "name_in_title": next(
+                (n.promise for n in self.names if find_phrase(n.name, second.title) >= 0), 0
+            ),
             "title_opening": bool(by_title) and second.passage.start == 0,
             "title_mentioned": len(title & first.counts.keys() - question.weights.keys()) / (len(title) or 1),
             "title_asked": part_asked(second.title, question),
             "both_named": min(named(first.title, question), named(second.title, question)) if distinct else 0,
             "introduced": promise if lead and self._is_introduced(lead) else 0,
             "same_title": first.title == second.title,
-            "same_source": first.passage.source == second.passage.source,
             "kind": bool(question.kind) and any(offers_answer(s, question) for s in second.sentences),
             "opening": second.passage.start == 0,
+            "length": math.log(1 + len(second.terms) / TYPICAL_TERMS),
         }
         return signals, lead.name if lead else ()
+
+    def _with_one_sentence(self, second: Reading) -> float:
+        """The share of the question that the best sentence of each passage cover together."""
+        known = (self._best_first[0][1].matches, self.first.in_context, second.in_context)
+        return max(self._question.share(*known, sentence.matches) for sentence in second.sentences)
 
     def _lead(self, name: Name, sentence: Sentence, share: float) -> Lead:
         new = set(name) - self._question.weights.keys() - self._question.stop

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 from itertools import pairwise
 
 from notebound.library.languages import DEFAULT, common_words, detect_language
@@ -21,8 +22,10 @@ _LONGEST = 2000
 _MOST_TERMS = 100
 _EVERYDAY = 0.5
 _ASIDE = 0.5
+_LEAST_IN_IDENTIFIER = 0.4
 _UNSEEN_PASSAGES = 30
 _GLUED_YEAR = re.compile(r"\b([A-Za-z]{1,2}\d??)((?:19|20)\d\d)\b")
+_IDENTIFIER = re.compile(r"\b[A-Za-z]\w+(?:[._][A-Za-z]\w+)+", re.ASCII)
 _PUNCTUATION = "?!.,;:\"'()¿¡？。؟“”"
 _QUESTION_MARKS = ("?", "？", "؟")
 
@@ -34,6 +37,8 @@ class Question:
         self.language = _language(self.text, library.languages())
         self.stop = stop_terms(self.language)
         self.terms = analyse(self.text, self.language)
+        self.identifiers = [analyse(word, self.language) for word in _IDENTIFIER.findall(self.text)]
+        """Names from code, such as "os.walk" and "work_mem"."""
         self.names = {term for name in find_names(self.text, self.language) for term in name}
         self.weights = self._weigh()
         self.total = sum(self.weights.values())
@@ -42,12 +47,14 @@ class Question:
         is_bare_term = len(self.text.split()) == 1 and len(self.terms) <= 3
         asks_meaning = any(cue.start == 0 for cue in self._cues("meaning"))
         self.wants_meaning = not self.kind and (asks_meaning or is_bare_term)
+        self.wants_manner = not self.kind and bool(self._cues("manner"))
         asking = [cue.stop for cue in self._cues(*KINDS, "which")]
         opening = [cue.start for cue in self._cues(*KINDS, "which", "asking")]
         self.is_asked = 0 in opening or any(mark in self.text for mark in _QUESTION_MARKS)
         """False for a claim or keywords."""
         self.focus = [term for term in self.terms[min(asking, default=0) :] if term in self.weights][:2]
         """The terms after the question word, which tend to stand beside the answer."""
+        self._written = {word.strip(_PUNCTUATION) for word in self.text.lower().split()}
         self.pairs = set(pairwise(self.terms))
         self.compounds = self._compounds()
 
@@ -65,9 +72,14 @@ class Question:
                     best[term] = match
         return math.fsum(self.weights[term] * match for term, match in best.items()) / self.total
 
-    def wording(self, terms: list[str]) -> float:
+    def wording(self, terms: list[str], without: Collection[tuple[str, str]] = ()) -> float:
         """The part of the question's neighbouring words, small ones too, that are neighbours here."""
-        return len(self.pairs.intersection(pairwise(terms))) / (len(self.pairs) + 2)
+        return len(self.pairs.intersection(pairwise(terms)).difference(without)) / (len(self.pairs) + 2)
+
+    def spelling(self, text: str) -> float:
+        """The part of the question's words that the text has letter for letter."""
+        lower = text.lower()
+        return sum(word in lower for word in self._written) / (len(self._written) + 2)
 
     def main_words(self) -> tuple[str, ...]:
         """The words that count, as they were written."""
@@ -103,6 +115,9 @@ class Question:
             weights[term] = self.rarity(term)
             if term not in self.names:
                 weights[term] *= (_EVERYDAY if term in everyday else 1) * (1 if term in central else _ASIDE)
+        # In "shutil.which" the common word is the one that picks the function.
+        for term in weights.keys() & {name[-1] for name in self.identifiers}:
+            weights[term] = max(weights[term], _LEAST_IN_IDENTIFIER)
         return weights
 
     def _telling(self) -> list[str]:
@@ -113,10 +128,11 @@ class Question:
         acronyms = {
             word.lower() for word in re.findall(r"\b[A-Z]{2,}\b", self.text) if not self.text.isupper()
         }
+        literal = acronyms.union(*self.identifiers)
         return [
             term
             for index, term in enumerate(self.terms)
-            if term in acronyms or (index not in framing and term not in self.stop)
+            if term in literal or (index not in framing and term not in self.stop)
         ]
 
     def _is_character_pair(self, index: int) -> bool:

@@ -12,6 +12,8 @@ from notebound.library.ranking.matcher import Matcher
 from notebound.library.ranking.question import Matches, Question
 from notebound.library.ranking.statements import Statement, split_statements
 
+_FIRST_TERMS = 12
+_MOST = 0.75
 _QUALIFIER = re.compile(r"\(.*| -+ .*| [–—] .*|^[\d.]+\. ")
 _MARKUP = re.compile(r":[\w:]{1,20}:(?=`)|\.\. [\w:]{1,20}::")
 _ENDING = re.compile(r"(\.[A-Za-z][A-Za-z0-9]{0,4}){1,2}$")
@@ -24,6 +26,8 @@ class Sentence(Struct, frozen=True):
     terms: list[str]
     matches: Matches
     label: list[str]
+    start: list[str]
+    """Its first terms, after the label."""
 
 
 class Reading:
@@ -49,13 +53,26 @@ class Reading:
             text = self.passage.text[statement.start : statement.end]
             terms = self._read(text)
             label = self._read(_QUALIFIER.sub("", statement.label)) if statement.label else []
-            sentences.append(Sentence(statement, text, terms, self.matcher.match([*label, *terms]), label))
+            labelled = statement.own_start > statement.start
+            own = self._read(self.passage.text[statement.own_start : statement.end]) if labelled else terms
+            matches = self.matcher.match([*label, *terms])
+            sentences.append(Sentence(statement, text, terms, matches, label, own[:_FIRST_TERMS]))
         return sentences
 
     @cached_property
     def shares(self) -> list[float]:
         """How much of the question each sentence covers, together with what stands above it."""
         return [self.question.share(sentence.matches, self.in_context) for sentence in self.sentences]
+
+    @cached_property
+    def has_only_headers(self) -> bool:
+        """A table with no rows, or none with a word of a question that asks for more than a column."""
+        if not self.passage.headers:
+            return False
+        rows = [s for s in self.sentences if not self.passage.headers.endswith(s.text)]
+        names = self.question.names & self.question.weights.keys()
+        wants_column = names <= self.in_context.keys() and self.question.share(self.in_context) >= _MOST
+        return not any(row.matches or wants_column for row in rows)
 
     def _read(self, text: str) -> list[str]:
         return self.matcher.read(_MARKUP.sub("", text) if ":" in text else text, self.passage.language)

@@ -4,16 +4,18 @@ from collections.abc import Collection
 
 from notebound.library.index import Clause, Clauses
 from notebound.library.library import Library
+from notebound.library.ranking.cues import cues
 from notebound.library.ranking.links import Leads
 from notebound.library.ranking.matcher import Matcher
+from notebound.library.ranking.naming import file_named, latest_year
 from notebound.library.ranking.question import Question
 from notebound.library.ranking.reading import Reading
-from notebound.library.ranking.relevance import file_named, latest_year
 
 _BY_WORDS = 40
 _BY_TITLE = 10
+_BY_HEADING = 15
 _NAMED_FILES = 3
-_IN_A_NAMED_FILE = 20
+_IN_A_NAMED_FILE = 25
 _BY_LEAD = 15
 _MOST_MENTIONED = 200
 
@@ -36,14 +38,16 @@ class Retrieval:
                 [*clauses(1, "body"), *clauses(0.5, "title", "headings", "name"), *self._phrases()], _BY_WORDS
             ),
             *self._find(clauses(1, "title"), _BY_TITLE, openings=True),
-            *self._find(clauses(1, "headings"), _BY_TITLE),
+            *self._find([*clauses(1, "headings"), *clauses(0.5, "name"), *clauses(0.3, "body")], _BY_HEADING),
+            *self._find(self._definitions(), _BY_TITLE),
         ]
         by_name = self._find(clauses(1, "name"), _BY_TITLE, openings=True)
         files = {reading.passage.source: reading for reading in (*by_name, *found) if reading.in_name}
         for file in sorted(files.values(), key=lambda r: -file_named(r) - latest_year(r))[:_NAMED_FILES]:
-            rest = [
+            rest: Clauses = [
                 *clauses(1, "body", without=file.in_name),
                 *clauses(0.5, "headings", without=file.in_name),
+                *self._phrases(without=file.in_name),
             ]
             found += self._find(rest, _IN_A_NAMED_FILE, source=file.passage.source)
         return list(dict.fromkeys(found))
@@ -66,9 +70,22 @@ class Retrieval:
             found += self._find([*off_subject, in_body, in_title], _BY_LEAD)
         return found
 
-    def _phrases(self) -> list[Clause]:
-        pairs = sorted(pair for pair in self._question.pairs if self._question.weights.keys() >= set(pair))
+    def _phrases(self, without: Collection[str] = ()) -> list[Clause]:
+        wanted = self._question.weights.keys() - set(without)
+        pairs = sorted(pair for pair in self._question.pairs if wanted >= set(pair))
         return [Clause(pair, "body", 0.25) for pair in pairs]
+
+    def _definitions(self) -> list[Clause]:
+        """For "What is X?", the phrase "X is a" and its like."""
+        question = self._question
+        if not question.wants_meaning or not question.weights:
+            return []
+        subject = tuple(question.weights)[-2:]
+        return [
+            Clause(subject + verb + article)
+            for verb in sorted(cues(question.language, "is"))
+            for article in sorted(cues(question.language, "indefinite"))
+        ]
 
     def _find(self, query: Clauses, limit: int, *, openings: bool = False, source: str = "") -> list[Reading]:
         found = []

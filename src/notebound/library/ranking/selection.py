@@ -7,13 +7,12 @@ from itertools import accumulate
 from msgspec import Struct
 
 from notebound.library.passages import Passage
-from notebound.library.ranking.answering import sentence_signals
 from notebound.library.ranking.cues import find_cues
+from notebound.library.ranking.likelihood import Spot, sentence_chances
 from notebound.library.ranking.reading import Reading, find_phrase
 from notebound.library.ranking.trails import Trail, compared
-from notebound.library.ranking.weights import chances, weigh
+from notebound.library.sentences import is_row
 
-_TRAILS = 30
 _MOST_CHARS = 1900
 _MOST_QUOTES = 8
 _MOST_SOURCES = 5
@@ -23,13 +22,13 @@ _SETTLES = 0.98
 _SETTLES_IF_IT_COVERS = 0.9
 _WEAKER_CHARS_IF_IT_COVERS = 350
 _WORTH_SHOWING = 0.005
-_NEGLIGIBLE = 0.0002
+_WORTH_SHOWING_IF_LONG = 0.05
+_LONG = 400
+_CLOSE_RIVAL = 0.33
+_LONGEST_JOINED = 380
 _ALIKE = 0.85
 _BREADTH = 20
 """A claim or keywords call for several sources more than for one exact sentence."""
-
-Spot = tuple[Reading, int]
-"""A sentence, by its passage and its index there."""
 
 
 class Quote(Struct, frozen=True):
@@ -45,26 +44,28 @@ def select_quotes(trails: list[Trail]) -> list[Quote]:
     """The strong quotes, a chain in its order, and then the weaker ones."""
     quotes: list[Quote] = []
     shown: list[Spot] = []
-    for spot, strong in _ranked(trails):
+    sides = [[trail for trail in trails if trail.first.title == side.title] for side in compared(trails)]
+    chance = sentence_chances(trails, *sides)
+    for spot, strong in _ranked(trails, sides, chance):
         reading, index = spot
         if spot in shown or (not strong and any(_says_the_same(spot, other) for other in shown)):
             continue
-        first = index - 1 if _needs_antecedent(spot) and (reading, index - 1) not in shown else index
-        start, end = reading.sentences[first].statement.start, reading.sentences[index].statement.end
+        first = last = index
+        if (reading, index - 1) not in shown and _needs_antecedent(spot, strong):
+            first -= 1
+        elif not quotes and not trails[0].second and not sides:
+            first, last = _with_close_rival(spot, chance)
+        start, end = reading.sentences[first].statement.start, reading.sentences[last].statement.end
         extended = [*quotes, Quote(reading.passage, start, end, strong)]
         if not quotes or _is_short(extended):
             quotes = extended
-            shown += {spot, (reading, first)}
+            shown += {(reading, first), (reading, last)}
     return quotes
 
 
-def _ranked(trails: list[Trail]) -> Iterator[tuple[Spot, bool]]:
-    """Each side of a comparison has trails of its own, which are no rivals of the other side's."""
-    sides = [[trail for trail in trails if trail.first.title == side.title] for side in compared(trails)]
-    chance: dict[Spot, float] = defaultdict(float)
-    for rivals in (trails, *sides):
-        for spot, value in _sentence_chances(rivals).items():
-            chance[spot] = max(chance[spot], value)
+def _ranked(
+    trails: list[Trail], sides: list[list[Trail]], chance: dict[Spot, float]
+) -> Iterator[tuple[Spot, bool]]:
     ranked = sorted(chance, key=lambda spot: -chance[spot])
     if sides:
         chain = [
@@ -111,20 +112,11 @@ def _worth(ranked: list[Spot], chance: dict[Spot, float], breadth: int) -> dict[
     for groups, weight in ((by_passage.values(), 1), (by_source.values(), breadth)):
         for spots in groups:
             worth[spots[0]] += weight * sum(chance[spot] for spot in spots)
-    return {spot: value for spot, value in worth.items() if value >= _WORTH_SHOWING}
-
-
-def _sentence_chances(trails: list[Trail]) -> dict[Spot, float]:
-    """The chance that each sentence belongs in the answer, summed over the trails that pass through it."""
-    total: dict[Spot, float] = defaultdict(float)
-    for trail, chance in zip(trails[:_TRAILS], chances([trail.score for trail in trails]), strict=False):
-        if chance < _NEGLIGIBLE:
-            break
-        for reading in trail.readings:
-            scores = [weigh("sentence", signals) for signals in sentence_signals(reading, trail)]
-            for index, within in enumerate(chances(scores)):
-                total[reading, index] += chance * within
-    return total
+    return {
+        (reading, index): value
+        for (reading, index), value in worth.items()
+        if value >= (_WORTH_SHOWING_IF_LONG if len(reading.sentences[index].text) > _LONG else _WORTH_SHOWING)
+    }
 
 
 def _is_short(quotes: list[Quote]) -> bool:
@@ -135,14 +127,32 @@ def _is_short(quotes: list[Quote]) -> bool:
     )
 
 
-def _needs_antecedent(spot: Spot) -> bool:
+def _with_close_rival(spot: Spot, chance: dict[Spot, float]) -> tuple[int, int]:
+    """Two neighbours in one paragraph that are about as likely read better as one quote."""
+    reading, index = spot
+    rival = max(index - 1, index + 1, key=lambda other: chance.get((reading, other), 0))
+    if not reading.question.is_asked or chance.get((reading, rival), 0) < _CLOSE_RIVAL * chance[spot]:
+        return index, index
+    first, last = sorted((index, rival))
+    one, other = reading.sentences[first].statement, reading.sentences[last].statement
+    gap = reading.passage.text[one.end : other.start]
+    runs_on = one.whole and other.whole and not gap.strip() and gap.count("\n") < 2
+    is_prose = not any(is_row(reading.sentences[each].text) for each in (first, last))
+    return (
+        (first, last) if runs_on and is_prose and other.end - one.start <= _LONGEST_JOINED else (index, index)
+    )
+
+
+def _needs_antecedent(spot: Spot, strong: bool) -> bool:
     reading, index = spot
     sentence = reading.sentences[index]
     if index == 0 or sentence.statement.opens:
         return False
     length = sentence.statement.end - reading.sentences[index - 1].statement.start
     pronouns = find_cues(sentence.terms[:3], reading.passage.language, "pronouns")
-    return length <= _LONGEST_WITH_ANTECEDENT and any(cue.start == 0 for cue in pronouns)
+    return length <= (_LONGEST_WITH_ANTECEDENT if strong else _LONG) and any(
+        cue.start == 0 for cue in pronouns
+    )
 
 
 def _says_the_same(one: Spot, other: Spot) -> bool:

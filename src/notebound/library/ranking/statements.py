@@ -5,10 +5,15 @@ import re
 from msgspec import Struct
 
 from notebound.library.passages import Passage
+from notebound.library.ranking.markup import Unit, split_units
 from notebound.library.sentences import LONGEST_LABEL, Span, is_label, is_row, split_sentences
 
-_LONGEST_INTRODUCED = 400
+_LONGEST_INTRODUCED = 450
+_FARTHEST_LABEL = 250
+_LONGEST_SIGNATURE = 120
+_BULLETS = ("* ", "- ", "• ")
 _CODE = ("@", "$ ", ">>>")
+_CALL = re.compile(r"(?:\w+ )?[\w.]+ ?\(")
 _MARKUP = re.compile(r"#{1,6}\s|\.\.\s|```|[\W_]*$")
 _WHOLE = re.compile(r"(?:[.!?。！？।؟:;][\"'”’»)\]*`]*(?:\[[^\]]*\]|:[\d ,–-]+)*|[\u0e00-\u0e7f])$")
 
@@ -24,37 +29,48 @@ class Statement(Struct, frozen=True):
     """Whether it is the first under its label or heading."""
     whole: bool = True
     """False for a fragment, such as a caption or a line of code."""
+    shows: bool = False
+    """Whether it holds an example or a list."""
+    own_start: int = 0
+    """Where it starts without its label."""
 
 
 def split_statements(passage: Passage) -> list[Statement]:
     """Headings and markup are left out, unless the passage has nothing else."""
     text = passage.text
-    spans = split_sentences(text)
+    units = split_units(text)
     headings = {*passage.headings, passage.title}
     statements: list[Statement] = []
     label, label_start, opens = "", None, passage.start == 0
     index = 0
-    while index < len(spans):
-        start, end = spans[index]
-        unit, line = text[start:end], _lines(text, spans[index])
+    while index < len(units):
+        (start, end), kind = units[index]
+        unit, line = text[start:end], _lines(text, (start, end))
         index += 1
         if _is_signature(unit, passage):
             label, label_start, opens = "", start, True
+            index = _past_signature(text, units, index)
         elif line.strip("# ") in headings and not line.endswith("."):
             label, label_start, opens = "", None, True
-        elif _MARKUP.match(unit) or unit == passage.headers:
+        elif kind == "prose" and (_MARKUP.match(unit) or unit == passage.headers):
             continue
-        elif index < len(spans) and _labels(text, (start, end), spans[index]):
+        elif kind == "prose" and index < len(units) and _labels(text, (start, end), units[index][0]):
             label, label_start, opens = unit, start, True
         else:
-            if unit.endswith((":", "：")):
-                index = _past_introduced(text, spans, index)
-            whole = _is_whole(unit) or is_row(unit)
-            first = start if label_start is None else label_start
-            statements.append(Statement(first, spans[index - 1][1], label, opens, whole))
-            label_start, opens = None, opens and not whole and label_start is None
+            if kind == "prose" and unit.endswith((":", "：")):
+                index = _past_introduced(text, units, index)
+            whole = kind == "prose" and (_is_whole(unit) or is_row(unit))
+            first = start if label_start is None or start - label_start > _FARTHEST_LABEL else label_start
+            (_, last), last_kind = units[index - 1]
+            shows = last_kind == "code" or last > end
+            statements.append(Statement(first, last, label, opens, whole, shows, start))
+            is_preamble = not whole or unit.startswith(_BULLETS)
+            label_start, opens = None, opens and is_preamble and label_start is None
+    if statements:
+        return statements
+    spans = split_sentences(text)
     worded = [(start, end) for start, end in spans if any(map(str.isalnum, text[start:end]))]
-    return statements or [Statement(start, end, whole=False) for start, end in worded or spans]
+    return [Statement(start, end, whole=False, own_start=start) for start, end in worded or spans]
 
 
 def _lines(text: str, span: Span) -> str:
@@ -77,17 +93,27 @@ def _labels(text: str, span: Span, following: Span) -> bool:
     if line.strip() != unit or is_row(unit) or unit.startswith(_CODE):
         return False
     stands_apart = text[span[1] : following[0]] == "\n\n" and line == unit and not _is_whole(unit)
-    is_short = len(unit) <= LONGEST_LABEL and unit[0] not in "-*•"
+    is_short = len(unit) <= (_LONGEST_SIGNATURE if _CALL.match(unit) else LONGEST_LABEL)
+    is_short = is_short and not unit.startswith(_BULLETS)
     return is_label(line, below) or (stands_apart and is_short and _is_whole(text[slice(*following)]))
 
 
-def _past_introduced(text: str, spans: list[Span], index: int) -> int:
+def _past_signature(text: str, units: list[Unit], index: int) -> int:
+    """Further signatures and options may stand on the lines below it."""
+    gap = text.find("\n\n", units[index - 1][0][1])
+    while index < len(units) and units[index][0][1] <= gap and not _is_whole(text[slice(*units[index][0])]):
+        index += 1
+    return index
+
+
+def _past_introduced(text: str, units: list[Unit], index: int) -> int:
     """A colon introduces the next block, such as a list or an example. Returns the first unit after it."""
-    start = spans[index - 1][0]
+    start = units[index - 1][0][0]
     first = index
-    while index < len(spans) and spans[index][1] - start <= _LONGEST_INTRODUCED:
-        after_gap = text.count("\n", spans[index - 1][1], spans[index][0]) > 1
-        if (index > first and after_gap) or is_row(text[slice(*spans[index])]):
+    while index < len(units) and units[index][0][1] - start <= _LONGEST_INTRODUCED:
+        span, kind = units[index]
+        after_gap = text.count("\n", units[index - 1][0][1], span[0]) > 1
+        if (index > first and after_gap) or (kind == "prose" and is_row(text[slice(*span)])):
             break
         index += 1
     return index

@@ -5,8 +5,9 @@ from msgspec import Struct
 from notebound.library.ranking.cues import find_cues
 from notebound.library.ranking.links import Leads
 from notebound.library.ranking.names import Name
+from notebound.library.ranking.naming import named
 from notebound.library.ranking.reading import Reading, find_phrase
-from notebound.library.ranking.relevance import named, passage_signals
+from notebound.library.ranking.relevance import passage_signals
 from notebound.library.ranking.retrieval import Retrieval
 from notebound.library.ranking.weights import Signals, chances, weigh
 
@@ -35,6 +36,7 @@ class Trail(Struct, frozen=True):
 def find_trails(retrieval: Retrieval) -> list[Trail]:
     """Best first."""
     readings = retrieval.by_question()
+    readings = [reading for reading in readings if not reading.has_only_headers] or readings
     judged = ((reading, passage_signals(reading, readings)) for reading in readings)
     singles = _best_first([Trail(weigh("passage", signals), reading, signals) for reading, signals in judged])
     # A comparison needs two passages that the question itself leads to.

@@ -19,10 +19,12 @@ _CONTROLS = (
     " button:not(:is(h1, h2, h3, h4, h5, h6, dt) *), a.headerlink, .mw-editsection"
 )
 _CONTENT = "main, [role=main], article, section, blockquote, figure"
-_NAMES = ("sidebar", "menu", "nav", "breadcrumb", "footer", "share", "related", "skip")
+_NAMES = ("sidebar", "menu", "nav", "breadcrumb", "footer", "share", "related", "skip", "toc")
 _SUSPECTS = ", ".join(
     ["header, aside", *(f":is(div, ul, a):is([class*={name} i], [id*={name} i])" for name in _NAMES)]
 )
+_PAGERS = "div[class*=nav i]:has(a:is([accesskey], [rel=prev], [rel=next]))"
+"""Links to the pages before and after, beside titles that are not links."""
 _NOTICES = (
     "div:is([class*=cookie i], [id*=cookie i]):is([class*=banner i], [id*=banner i], [class*=consent i])"
 )
@@ -51,6 +53,7 @@ def _content(body: LexborNode) -> LexborNode:
     whole = _size(body)
     furniture = body.css(f"{_CONTROLS}, {_NOTICES}, footer:not(:is({_CONTENT}) *)")
     furniture += [node for node in body.css(_SUSPECTS) if _is_mostly_links(node)]
+    furniture += [node for node in body.css(_PAGERS) if node.css_first("p") is None]
     _remove(
         [
             node

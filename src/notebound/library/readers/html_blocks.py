@@ -14,6 +14,7 @@ _BLOCK_NAMES = (
     "form header hr legend li main nav ol p pre section summary table td th tr ul"
 )
 _BLOCKS = {*_BLOCK_NAMES.split(), *_HEADINGS}
+_BOXES = {"admonition", "alert", "callout", "caution", "important", "note", "tip", "warning"}
 _STRUCK = ("del", "s", "strike")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _MOST_COLUMNS = 100
@@ -33,9 +34,17 @@ def add_blocks(builder: Builder, root: LexborNode) -> None:
             _add_table(builder, piece)
         elif piece.tag == "pre":
             builder.verbatim(_text(piece).strip("\n"))
+        elif _titles_a_box(piece):
+            builder.paragraph(_text(piece))
         else:
             builder.heading(_HEADINGS[piece.tag or ""], _text(piece))
     _add_paragraphs(builder, text)
+
+
+def _titles_a_box(heading: LexborNode) -> bool:
+    """The "Note" above a boxed remark does not head the text after the box."""
+    classes = heading.parent.attributes.get("class") if heading.parent else None
+    return not _BOXES.isdisjoint((classes or "").split())
 
 
 def _add_table(builder: Builder, table: LexborNode) -> None:
