@@ -187,3 +187,8 @@ def test_any_query_gives_quotes_that_stand_at_their_place(shelf):
             assert evidence.quote in "\n".join(lines[: evidence.quote.count("\n") + 1])
 
     check()
+
+
+def test_a_claim_is_checked_without_following_a_trail(shelf):
+    findings = find_evidence(shelf(TOWN), "The director of The Salt Road was born in 1974.")
+    assert [source for source, _ in strong(findings)] == ["a.md"]

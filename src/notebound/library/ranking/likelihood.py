@@ -13,6 +13,7 @@ _TRAILS = 30
 _NEGLIGIBLE = 0.0002
 _DOUBT = 1.2
 """Divides the scores. Fitted weights are surer of themselves than new questions warrant."""
+_DOUBT_OF_A_CLAIM = 2.0
 
 Spot = tuple[Reading, int]
 """A sentence, by its passage and its index there."""
@@ -31,7 +32,8 @@ def _summed(trails: list[Trail]) -> dict[Spot, float]:
     """Over the trails that pass through each sentence."""
     total: dict[Spot, float] = defaultdict(float)
     within: dict[tuple[Reading, Reading, Name], list[float]] = {}
-    for trail, chance in zip(trails[:_TRAILS], chances([t.score / _DOUBT for t in trails]), strict=False):
+    doubt = _DOUBT if trails[0].first.question.leaves_a_gap else _DOUBT_OF_A_CLAIM
+    for trail, chance in zip(trails[:_TRAILS], chances([t.score / doubt for t in trails]), strict=False):
         if chance < _NEGLIGIBLE:
             break
         for reading in trail.readings:

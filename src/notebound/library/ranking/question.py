@@ -52,6 +52,9 @@ class Question:
         opening = [cue.start for cue in self._cues(*KINDS, "which", "asking")]
         self.is_asked = 0 in opening or any(mark in self.text for mark in _QUESTION_MARKS)
         """False for a claim or keywords."""
+        self.is_claim = not self.is_asked and self.text.endswith((".", "。"))
+        self.leaves_a_gap = not self.is_claim or bool(asking)
+        """A claim without a question word states all that is looked for, so no trail need be followed."""
         self.focus = [term for term in self.terms[min(asking, default=0) :] if term in self.weights][:2]
         """The terms after the question word, which tend to stand beside the answer."""
         self._written = {word.strip(_PUNCTUATION) for word in self.text.lower().split()}

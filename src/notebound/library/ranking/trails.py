@@ -39,6 +39,8 @@ def find_trails(retrieval: Retrieval) -> list[Trail]:
     readings = [reading for reading in readings if not reading.has_only_headers] or readings
     judged = ((reading, passage_signals(reading, readings)) for reading in readings)
     singles = _best_first([Trail(weigh("passage", signals), reading, signals) for reading, signals in judged])
+    if not singles or not singles[0].first.question.leaves_a_gap:
+        return singles
     # A comparison needs two passages that the question itself leads to.
     partners = [trail.first for trail in singles[:_PARTNERS]]
     likely = zip(singles[:_MOST_FOLLOWED], chances([trail.score for trail in singles]), strict=False)

@@ -45,5 +45,5 @@ def found_signals(library: Library, trails: list[Trail]) -> Signals:
         "stray_word": stray and library.passage_count() > _LARGE_FOLDER,
         "question_size": math.sqrt(question.total),
         "folder_size": math.log(library.passage_count() + 1) / 10,
-        "claim": not question.is_asked and question.text.endswith((".", "。")),
+        "claim": question.is_claim,
     }
