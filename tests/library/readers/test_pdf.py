@@ -193,6 +193,13 @@ def test_years_may_head_the_columns_of_a_table_with_wrapped_words(tmp_path):
     assert place_of(document, ROWS[1]).headers == "Ref | Defect | 2023 | 2024"
 
 
+def test_wide_gaps_in_a_narrow_justified_cell_make_no_columns(tmp_path):
+    rows = [HEADERS, [["K-1"], ["Pilots and tugs for", "night", "winter"], ["Ops"], ["7"]], *DEFECTS]
+    stream = table_stream(rows).replace(b"(night) Tj", b"(night) Tj 60 0 Td (in) Tj")
+    text = read_document(write_pdf(tmp_path / "a.pdf", [stream])).text
+    assert "\n".join(["K-1 | Pilots and tugs for night in winter | Ops | 7", *ROWS]) in text
+
+
 def test_a_numbered_list_is_no_table(tmp_path):
     items = [[["1."], ["Stop"]], *([[f"{n}."], DEFECTS[0][1]] for n in (2, 3, 4))]
     assert read_document(write_pdf(tmp_path / "a.pdf", [table_stream(items)])).tables == ()

@@ -19,6 +19,7 @@ _LINE = re.compile(r"\S[^\r\n]*")
 _WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 _BULLET = re.compile(r"[^\w\s]\s|[^\w\s]$|\(\w{1,4}\)|\w{1,2}[.)]\s")
 _INDENT_POINTS = 12
+_NARROW_HEIGHTS = 15
 
 
 @dataclass
@@ -66,9 +67,9 @@ def rows(characters: pdfium.PdfTextPage, text: str) -> list[list[Cell]]:
         last = found[-1][-1] if found else None
         if last and run.left >= last.right and _is_level(found[-1], run):
             found[-1].append(run)
-        elif (
-            last and _is_next_line(found[-1], run) and not (following and _share_a_line(run, following, last))
-        ):
+        elif last and last.wraps and _is_narrow(found[-1]) and _is_further_on(last, run):
+            last.take(run)
+        elif last and _is_next_line(found[-1], run) and not _starts_a_table(found[-1], run, following):
             last.take(run)
             last.wraps = True
         else:
@@ -87,9 +88,18 @@ def _is_next_line(row: list[Cell], run: Cell) -> bool:
     return clear and cell.overlaps(run) and 0 < cell.bottom - run.bottom < 2 * run.height
 
 
-def _share_a_line(run: Cell, following: Cell, under: Cell) -> bool:
-    """Two runs side by side under one cell start a table below a paragraph."""
-    return run.right <= following.left < under.right
+def _is_narrow(row: list[Cell]) -> bool:
+    """Whether the row's last cell is so narrow that justifying it leaves wide gaps between words."""
+    return len(row) > 1 and row[-1].right - row[-1].left < _NARROW_HEIGHTS * row[-1].height
+
+
+def _is_further_on(cell: Cell, run: Cell) -> bool:
+    return cell.overlaps(run) and abs(cell.bottom - run.bottom) < run.height / 2
+
+
+def _starts_a_table(row: list[Cell], run: Cell, following: Cell | None) -> bool:
+    """Two runs side by side under one wide cell start a table below a paragraph."""
+    return following is not None and run.right <= following.left < row[-1].right and not _is_narrow(row)
 
 
 def _runs(characters: pdfium.PdfTextPage, text: str) -> Iterator[Cell]:
