@@ -94,3 +94,44 @@ def test_a_manual_loses_its_pager_and_contents_and_a_boxed_note_heads_nothing():
     document = read_bytes(page.encode(), "a.html")
     assert document.text == "Pumps\n\nNote\n\nWear gloves.\n\nOil them.\n"
     assert document.place(document.text.index("Oil")).heading == "Pumps"
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ('12<a epub:type="noteref">1</a> and 12<sup><a role="doc-noteref">2</a></sup>', "12^1 and 12^2"),
+        (
+            "<sup>1</sup>2020: 101<sub>2</sub> H<sub>2</sub>O<pre>2<sup>8</sup></pre>",
+            "1 2020: 101_2 H2O\n\n2^8",
+        ),
+        ('<style>.c1, p.c2 { vertical-align: super }</style>10<span class="c1">6</span>', "10^6"),
+        (
+            '1<span style="vertical-align:baseline">0</span><span style="vertical-align:super">6</span>',
+            "10^6",
+        ),
+        ("<math><mn>3</mn><mfrac><mn>1</mn><mn>2</mn></mfrac><mo>&lt;</mo><mi>b</mi></math>", "3 1/2<b"),
+        (
+            "<math><msubsup><mi>x</mi><mn>1</mn><mn>2</mn></msubsup><msqrt><mn>2</mn></msqrt></math>",
+            "x_1^2√2",
+        ),
+    ],
+)
+def test_marks_powers_and_equations_do_not_become_other_numbers(html, text):
+    assert text_of(html) == text + "\n"
+
+
+def test_a_books_style_sheet_raises_its_powers(tmp_path):
+    members = {
+        "META-INF/container.xml": '<c><rootfile full-path="a.opf"/></c>',
+        "a.opf": '<package><item id="a" href="a.xhtml"/><itemref idref="a"/></package>',
+        "a.css": ".span5 { position: relative; top: -0.33em } .span6 { margin-top: -0.5em }",
+        "a.xhtml": '<p>1<span class="span6">0</span><span class="span5">6</span> litres</p>',
+    }
+    assert read_document(make_zip(tmp_path / "a.epub", members)).text == "10^6 litres\n"
+
+
+def test_every_tab_is_read_though_only_one_is_shown():
+    tabs = '<div role="tabpanel">Linux</div><div role="tabpanel" hidden>Windows<p hidden>Unseen</p></div>'
+    assert (
+        text_of(tabs + '<div role="tabpanel" style="display: none">Mac</div>') == "Linux\n\nWindows\n\nMac\n"
+    )

@@ -11,7 +11,7 @@ from notebound.library.document import Document, Unreadable
 from notebound.library.readers import formats, limits
 from notebound.library.readers.source import Source
 
-VERSION = 12
+VERSION = 13
 """Cached text is keyed on this: raise it with any change to what a reader returns."""
 
 

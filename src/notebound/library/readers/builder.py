@@ -85,8 +85,3 @@ class Builder:
 
 def one_line(text: str) -> str:
     return " ".join(spell_out(text).replace("\u00ad", "").split())
-
-
-def superscript(before: str, text: str) -> str:
-    """Keeps a power or a footnote mark from becoming one more digit of the number before it."""
-    return f"^{text}" if before[-1:].isdigit() and text.lstrip("-−")[:1].isdigit() else text

@@ -7,6 +7,7 @@ from notebound.library.readers import html
 from notebound.library.readers.archive import Archive, resolve
 from notebound.library.readers.builder import Builder
 from notebound.library.readers.html_blocks import add_blocks
+from notebound.library.readers.html_scripts import raising_classes
 from notebound.library.readers.source import Source
 
 _ENCRYPTION = "META-INF/encryption.xml"
@@ -26,10 +27,14 @@ def read(source: Source) -> Document:
         }
         if locked.intersection(chapters):
             raise Unreadable("copy-protected (DRM); use a copy without protection")
+    sheets = (archive.read(file) for file in archive.names if file.endswith(".css"))
+    classes = {name for sheet in sheets for name in raising_classes(sheet.decode("latin-1"))}
     builder = Builder()
     for chapter in dict.fromkeys(chapters):
         if chapter not in archive.names:
             builder.warn(f"the chapter {chapter} is missing from the book")
-        elif body := html.parse(Source(_SELF_CLOSED.sub(b"", archive.read(chapter)), chapter)).body:
+            continue
+        page = Source(_SELF_CLOSED.sub(b"", archive.read(chapter)), chapter)
+        if body := html.parse_for_blocks(page, classes).body:
             add_blocks(builder, body)
     return builder.build(package.findtext("metadata//title", ""))

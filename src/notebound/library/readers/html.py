@@ -7,12 +7,15 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from notebound.library.document import Document
 from notebound.library.readers.builder import Builder
 from notebound.library.readers.html_blocks import add_blocks
+from notebound.library.readers.html_scripts import mark_scripts
 from notebound.library.readers.source import Source
 
 _DECLARED_ENCODING = re.compile(rb"""(?:charset|encoding)\s*+=[\s"']*+([\w-]+)""", re.IGNORECASE)
+_HIDDEN = "[hidden]:not([hidden=until-found]), [style*='display:none' i], [style*='display: none' i]"
+# A tab is one click away. KaTeX draws each equation a second time, beside its MathML.
 _INVISIBLE = (
-    "script, style, template, svg, iframe, select, rt, rp, annotation, [hidden]:not([hidden=until-found]),"
-    " [style*='display:none' i], [style*='display: none' i]"
+    "script, style, template, svg, iframe, select, rt, rp, annotation, .katex-mathml + .katex-html,"
+    f" :is({_HIDDEN}):not([role=tabpanel])"
 )
 _CONTROLS = (
     "nav, dialog, [role=navigation], [role=search], [role=dialog], [role=contentinfo],"
@@ -31,7 +34,7 @@ _NOTICES = (
 
 
 def read(source: Source) -> Document:
-    page = parse(source)
+    page = parse_for_blocks(source, set())
     builder = Builder()
     if page.body:
         add_blocks(builder, _content(page.body))
@@ -41,8 +44,22 @@ def read(source: Source) -> Document:
 
 def parse(source: Source) -> LexborHTMLParser:
     """The page with everything that a browser would not show taken out."""
+    return _visible(_load(source))
+
+
+def parse_for_blocks(source: Source, raising_classes: set[str]) -> LexborHTMLParser:
+    """Like `parse`, with the marks in its text that `Builder` spells out."""
+    page = _load(source)
+    mark_scripts(page, raising_classes)
+    return _visible(page)
+
+
+def _load(source: Source) -> LexborHTMLParser:
     declared = _DECLARED_ENCODING.search(source.data, 0, 4096)
-    page = LexborHTMLParser(source.text(declared[1].decode() if declared else None))
+    return LexborHTMLParser(source.text(declared[1].decode() if declared else None))
+
+
+def _visible(page: LexborHTMLParser) -> LexborHTMLParser:
     # A page that a script reveals hides its whole body.
     _remove([node for node in page.css(_INVISIBLE) if node.tag not in ("html", "body")])
     return page

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
-from notebound.library.readers.builder import STRUCK_OUT, Builder, one_line, superscript
+from notebound.library.readers.builder import STRUCK_OUT, Builder, one_line
+from notebound.library.readers.scripts import spell_out
 from notebound.library.readers.tables import join_cells
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -33,7 +34,7 @@ def add_blocks(builder: Builder, root: LexborNode) -> None:
                 builder.paragraph(_text(caption))
             _add_table(builder, piece)
         elif piece.tag == "pre":
-            builder.verbatim(_text(piece).strip("\n"))
+            builder.verbatim(spell_out(_text(piece)).strip("\n"))
         elif _titles_a_box(piece):
             builder.paragraph(_text(piece))
         else:
@@ -68,30 +69,24 @@ def _walk(root: LexborNode, *, whole_blocks: bool) -> Iterator[str | LexborNode]
     """
     line_end = "\n" if root.tag == "pre" else " "
     stack: list[str | LexborNode] = [*reversed(list(root.iter(include_text=True)))]
-    last = ""
     while stack:
         node = stack.pop()
         if isinstance(node, str):
-            last = node
+            yield node
         elif node.is_text_node:
-            last = (node.text_content or "").replace("\n", line_end)
+            yield (node.text_content or "").replace("\n", line_end)
         elif whole_blocks and (node.tag in _HEADINGS or node.tag == "pre" or _is_data_table(node)):
             yield node
-            last = ""
         else:
             stack += ["\n\n"] if node.tag in _BLOCKS else ["]"] if node.tag in _STRUCK else []
             stack += list(node.iter(include_text=True))[::-1]
-            if not (opening := _opening(node, last)):
-                continue
-            last = opening
-        yield last
+            if opening := _opening(node):
+                yield opening
 
 
-def _opening(node: LexborNode, before: str) -> str:
+def _opening(node: LexborNode) -> str:
     if node.tag in _STRUCK:
         return STRUCK_OUT
-    if node.tag == "sup":
-        return superscript(before, node.text()).removesuffix(node.text())
     return "\n\n" if node.tag in _BLOCKS else "\n" if node.tag == "br" else ""
 
 
