@@ -23,6 +23,8 @@ import msgspec
 
 from notebound import NoteboundError, ScriptedModel, call, research
 from notebound.cli.rpc_lines import read_line
+from notebound.library.readers import rtf
+from notebound.library.readers.source import Source
 from notebound.models.mending import mended
 from notebound.models.wire import RawCall, RawReply
 from notebound.sandbox.manifest import read_manifest
@@ -33,34 +35,17 @@ Target = tuple[list[bytes], Callable[[bytes], object]]
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 SALT = [
-    *(
-        b"null",
-        b"true",
-        b"-1",
-        b"0",
-        b"1e999",
-        b"9" * 5000,
-        b"[]",
-        b"{}",
-        b'""',
-        b'"\\ud800"',
-        b'"n0"',
-        b'"c1.1"',
-    ),
-    *(
-        b"[" * 3000,
-        b"\0",
-        b"\xff\xfe",
-        b"\xef\xbb\xbf",
-        b"\r",
-        b"\n",
-        "\u2028²".encode(),
-        b"\\",
-        b"```",
-        b"../",
-    ),
+    *(b"null", b"true", b"-1", b"0", b"1e999", b"9" * 5000, b"[]", b"{}", b'""', b'"n0"', b'"c1.1"'),
+    *(b"[" * 3000, b"\0", b"\xff\xfe", b"\xef\xbb\xbf", b"\r", b"\n", b"\\", b"```", b"../"),
     *(b"[n1]", b"[n999999999]", b"[n01]", b"[n3-n1]", b"[all notes]", b"- ", b"<think>", b"</tool_call>"),
+    *(b'"\\ud800"', "\u2028²".encode(), b"{", b"}", b"\\u-10240", b"\\row", b"\\clvmrg", b"\\bin9"),
 ]
+RTF = (
+    rb"{\rtf1\ansi\ansicpg1252\deff0{\fonttbl{\f0\fcharset0 Arial;}{\f1 Symbol;}}{\header Port}\uc1 "
+    rb"Caf\'e9 \u8364? 10{\super 6}{\deleted 90}{\f1 m}{\footnote See 3.}\par"
+    rb"\trowd\cellx1\clvmrg\cellx2\intbl Pier\cell 62\cell\row\pard"
+    rb'{\field{\*\fldinst SYMBOL 109 \\f "Symbol"}{\fldrslt}}}'
+)
 _VALUE = re.compile(rb'"(?:[^"\\]|\\.)*"|\d+|true|false|null|\[\]')
 
 
@@ -109,7 +94,10 @@ def session_targets(root: Path) -> Iterator[tuple[str, Target]]:
         yield name, ([content], resume_with(name))
     yield (
         "citations",
-        ([b"Depot 1 [n1], 1,500.5 [n1, n2].\n- [n1-n3]\nSee https://a.example/b [2] `c[0]`"], answer),
+        (
+            [b"Depot 1 [n1]. 1,500.5 [n1, n2].\n- [n1-n3]\n> See https://a.example/b [2] `c[0]` 1.txt, p. 2"],
+            answer,
+        ),
     )
 
 
@@ -135,6 +123,7 @@ def other_targets(root: Path) -> Iterator[tuple[str, Target]]:
         {"type": "input", "values": {"city": "Oslo"}},
     ]
     yield "RPC lines", ([json.dumps(each).encode() for each in lines], read_line)
+    yield "RTF", ([RTF], lambda data: msgspec.json.encode(rtf.read(Source(data, "a.rtf"))))
 
 
 def fuzz(target: Target, seconds: float, chance: random.Random) -> tuple[int, int]:

@@ -10,7 +10,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reas
 
 
 @pytest.mark.parametrize(
-    ("command", "rows"), [("faults.py --kills 15 --sessions 3", 3), ("fuzz.py --seconds 1", 6)]
+    ("command", "rows"), [("faults.py --kills 15 --sessions 3", 3), ("fuzz.py --seconds 1", 7)]
 )
 def test_a_short_trial_finds_no_fault(command, rows):
     folder = Path(__file__).parents[1] / "benchmarks"
