@@ -57,11 +57,6 @@ def test_a_definition_beats_a_mention(ask):
     assert quotes(ask(files, "What is a sluice?"))[0] == "A sluice is a gate that holds back water."
 
 
-def test_an_everyday_synonym_counts_for_something(ask):
-    files = {"a.md": "Paint the buoy in spring.\n", "b.md": "Remove the buoy in autumn.\n"}
-    assert ask(files, "When do I delete the buoy?").evidence[0].source == "b.md"
-
-
 def test_a_row_is_not_quoted_for_its_headers_alone(ask):
     rows = "".join(f"Pier {n},{n} m,Heron Ferries\n" for n in range(60))
     found = ask({"a.csv": BERTHS + rows}, "What is the depth and operator of berth Birch?")

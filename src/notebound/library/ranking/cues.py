@@ -27,14 +27,14 @@ def find_cues(terms: Sequence[str], language: str, role: str) -> list[range]:
     ]
 
 
-def others_in_group(term: str, language: str, role: str) -> list[str]:
-    """A term's other `forms`, such as "wrote" for "write", or its `synonyms`."""
-    return [other for other in _groups(language, role).get(term, ()) if other != term]
+def other_forms(term: str, language: str) -> list[str]:
+    """The forms of the same word that no stemmer connects, such as "wrote" for "write"."""
+    return [form for form in _families(language).get(term, ()) if form != term]
 
 
 @cache
-def _groups(language: str, role: str) -> dict[str, Phrase]:
-    return {term: group for group in sorted(cues(language, role)) for term in group}
+def _families(language: str) -> dict[str, Phrase]:
+    return {term: family for family in sorted(cues(language, "forms")) for term in family}
 
 
 @cache

@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterable
 
 from notebound.library.index import Clause, Field
-from notebound.library.ranking.cues import others_in_group
+from notebound.library.ranking.cues import other_forms
 from notebound.library.ranking.question import Matches, Question
 from notebound.library.terms import analyse
 
 _RELATIVE = 0.7
-_SYNONYM = 0.5
 _STAND_IN = 0.5
 _SHORTEST_ROOT = 4
 
@@ -19,14 +18,9 @@ class Matcher:
         self._stems = {language: self._stems_in(language) for language in languages}
         self._roots = [term for term in question.weights if _may_have_relatives(term)]
         self._meanings: dict[str, Matches] = {}
-        for term in question.weights.keys() - question.names:
-            for synonym in others_in_group(term, question.language, "synonyms"):
-                self._meanings[synonym] = {**self._meanings.get(synonym, {}), term: _SYNONYM}
         for term in question.weights:
-            forms = others_in_group(term, question.language, "forms")
-            self._meanings.update({form: {term: _RELATIVE} for form in forms})
+            self._meanings.update({form: {term: _RELATIVE} for form in other_forms(term, question.language)})
         self._meanings.update({word: dict.fromkeys(pair, 1.0) for word, pair in question.compounds.items()})
-        self._stand_ins = dict(self._meanings)
         self._meanings.update({term: {term: 1.0} for term in question.weights})
 
     def read(self, text: str, language: str) -> list[str]:
@@ -52,13 +46,13 @@ class Matcher:
     ) -> list[tuple[Clause, ...]]:
         """A query in which each term counts once, by the best of its fields and spellings."""
         question = self._question
-        spellings = {term: {term} for term in question.weights}
-        for other, meaning in self._stand_ins.items():
-            for term in meaning:
-                spellings[term].add(other)
+        spellings = {term: {term, *other_forms(term, question.language)} for term in question.weights}
         for stems in self._stems.values():
             for stem, term in stems.items():
                 spellings[term].add(stem)
+        for word, pair in question.compounds.items():
+            for term in pair:
+                spellings[term].add(word)
         clauses = []
         for term in (term for term in spellings if term not in without):
             # The index weighs rarity itself.
