@@ -6,6 +6,7 @@ Every measurement is a whole process. Needs bm25s and PyStemmer, and a system wi
 """
 
 import argparse
+import compileall
 import os
 import shutil
 import subprocess
@@ -15,6 +16,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+
+import notebound
 
 QUESTION = "Which algorithm does the random module use as its core generator?"
 
@@ -98,6 +101,8 @@ def main() -> None:
     parser.add_argument("--question", default=QUESTION, help="one that the text answers")
     parser.add_argument("--runs", type=int, default=3, help="each figure is the median of this many")
     options = parser.parse_args()
+    # pip compiled the baseline. A checkout under PYTHONDONTWRITEBYTECODE would be compiled at every start.
+    compileall.compile_dir(Path(notebound.__file__).parent, quiet=1)
 
     with tempfile.TemporaryDirectory() as scratch:
         home, tenfold = Path(scratch, "home"), Path(scratch, "tenfold")

@@ -9,6 +9,7 @@ reach the server whole, or recall misses a note.
 """
 
 import argparse
+import compileall
 import json
 import os
 import subprocess
@@ -17,6 +18,8 @@ import tempfile
 from pathlib import Path
 
 from long_run_server import Script, serving, write_documents
+
+import notebound
 
 HERE = Path(__file__).parent
 PEER = ["langchain==1.7.1", "langchain-openai==1.8.11"]
@@ -62,6 +65,8 @@ def main():
     parser.add_argument("--long", type=int, default=5000, help="documents in the long run")
     parser.add_argument("--peer-python", help="a Python that has LangChain installed")
     arguments = parser.parse_args()
+    # pip compiled the peer. A checkout under PYTHONDONTWRITEBYTECODE would be compiled at every start.
+    compileall.compile_dir(Path(notebound.__file__).parent, quiet=1)
     pythons = {"langchain": arguments.peer_python or peer_python(), "notebound": sys.executable}
     turns = [[measure(*agent, arguments.documents) for agent in pythons.items()] for _ in range(3)]
     medians = [sorted(each, key=lambda run: run[1]["cpu_ms"])[1] for each in zip(*turns, strict=True)]
