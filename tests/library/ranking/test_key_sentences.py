@@ -60,3 +60,15 @@ def test_a_real_document_gives_the_sentence_that_says_what_it_is_about(tmp_path)
 @pytest.mark.parametrize("text", ["x", "---", "1,2\n3,4", "\n" * 20_000 + "Late start."], ids=range(4))
 def test_any_readable_document_has_a_key_sentence(tmp_path, text):
     assert key(Library(write_files(tmp_path, {"odd.txt": text})), "odd.txt").strip()
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("Ferry,Harbour,Seats\nHeron,Leith,120\nTern,Oban,85\n", "Heron | Leith | 120"),
+        ("Ferry,Harbour,Seats\n", "Ferry | Harbour | Seats"),
+    ],
+)
+def test_a_sheet_is_known_by_a_row_and_by_its_headers_only_if_it_has_none(tmp_path, text, quote):
+    library = Library(write_files(tmp_path, {"fleet.csv": text}))
+    assert key(library, "fleet.csv") == quote

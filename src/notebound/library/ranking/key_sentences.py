@@ -26,7 +26,10 @@ def key_sentence(library: Library, source: str) -> Span:
     document = library.document(source)
     language = detect_language(document.text)
     opening = document.text[:_OPENING_CHARS]
-    sentences = {span: analyse(opening[slice(*span)], language) for span in split_sentences(opening)}
+    # A quoted row brings its headers along, so the row of headers would say them twice and nothing else.
+    headers = {table.headers for table in document.tables}
+    spans = [span for span in split_sentences(opening) if opening[slice(*span)] not in headers]
+    sentences = {span: analyse(opening[slice(*span)], language) for span in spans}
     if len(document.text) > _OPENING_CHARS and len(sentences) > 1:
         sentences.popitem()
     if not sentences:
