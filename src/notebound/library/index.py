@@ -52,27 +52,28 @@ class Writer:
     def remove(self, source: str) -> None:
         self._writer.delete_documents_by_term("source", source)
 
-    def add(self, passages: Iterable[Passage]) -> None:
-        """Takes all the passages of one document, in order."""
-        title = name = trail = ""
+    def add(self, passages: Iterable[tuple[Passage, str]]) -> None:
+        """Takes whole documents, as their passages in order, each with the `spaced_terms` of its text."""
+        source = title = name = trail = ""
         headings: tuple[str, ...] = ()
-        for number, passage in enumerate(passages):
+        for passage, terms in passages:
             language = passage.language
             entry = tantivy.Document()
-            if number == 0:
+            if passage.source != source:
+                source, headings, trail = passage.source, (), ""
                 title = spaced_terms(passage.title, language)
-                name = spaced_terms(_name_words(passage.source), language)
+                name = spaced_terms(_name_words(source), language)
                 entry.add_boolean("opening", True)
             if passage.headings != headings:
                 headings = passage.headings
                 trail = spaced_terms(" ".join(headings), language)
-            entry.add_text("source", passage.source)
+            entry.add_text("source", source)
             entry.add_text("title", title)
             entry.add_text("name", name)
             entry.add_text("headings", trail)
             if passage.headers and passage.headers not in passage.text:
                 entry.add_text("body", spaced_terms(passage.headers, language))
-            entry.add_text("body", spaced_terms(passage.text, language))
+            entry.add_text("body", terms)
             entry.add_bytes("passage", _encode(passage))
             self._writer.add_document(entry)
 

@@ -8,7 +8,7 @@ import os
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,8 +17,9 @@ from msgspec import Struct
 
 from notebound.errors import StorageError
 from notebound.library import index, records
+from notebound.library.analysis import with_terms
 from notebound.library.languages import detect_language
-from notebound.library.passages import split_passages
+from notebound.library.passages import Passage, split_passages
 from notebound.library.stamps import Stamp, stamp_of
 from notebound.library.texts import Outcome
 
@@ -113,12 +114,18 @@ class Store:
         """Takes out the stale sources and puts in those that were read. Call it with the lock held."""
         generation = self._tidied_generation(base.manifest) if base else self._new_generation()
         entries = dict(base.entries) if base else {}
-        with index.writing(self._folder / generation) as writer:
+
+        def passages() -> Iterator[Passage]:
+            for source, stamp, outcome in read:
+                entry = entries[source] = _entry(stamp, outcome)
+                if not isinstance(outcome, str):
+                    yield from split_passages(source, outcome, entry.language)
+
+        with index.writing(self._folder / generation) as writer, closing(with_terms(passages())) as analysed:
             for source in stale:
                 if entries.pop(source, None):
                     writer.remove(source)
-            for source, stamp, outcome in read:
-                entries[source] = _add(writer, source, stamp, outcome)
+            writer.add(analysed)
         entries = dict(sorted(entries.items()))
         fingerprint = records.short_hash(
             "".join(f"{source}\0{entry.digest}" for source, entry in entries.items() if entry.digest)
@@ -152,9 +159,7 @@ def is_damage(error: BaseException) -> bool:
     return isinstance(error, OSError | ValueError) or type(error).__name__ == "PanicException"
 
 
-def _add(writer: index.Writer, source: str, stamp: Stamp, outcome: Outcome) -> Entry:
+def _entry(stamp: Stamp, outcome: Outcome) -> Entry:
     if isinstance(outcome, str):
         return Entry(stamp, reason=outcome)
-    language = detect_language(outcome.text)
-    writer.add(split_passages(source, outcome, language))
-    return Entry(stamp, "", records.short_hash(outcome.text), language, outcome.warnings)
+    return Entry(stamp, "", records.short_hash(outcome.text), detect_language(outcome.text), outcome.warnings)
