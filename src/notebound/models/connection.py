@@ -39,6 +39,11 @@ class Connection:
             timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
             http_client=http,
         )
+        self._base_url = str(self._client.base_url).rstrip("/")  # The SDK is slow to join a path to it.
+        telemetry = [name for name in self._client.default_headers if name.startswith("X-Stainless-")]
+        self._options: openai.RequestOptions = {
+            "headers": dict.fromkeys([*telemetry, "X-Stainless-Retry-Count"], openai.omit)
+        }
 
     async def close(self) -> None:
         await self._client.close()
@@ -73,9 +78,11 @@ class Connection:
         try:
             async with asyncio.timeout(seconds):
                 if body is None:
-                    response = await self._client.get(url, cast_to=httpx2.Response)
+                    response = await self._client.get(url, cast_to=httpx2.Response, options=self._options)
                 else:
-                    response = await self._client.post(url, cast_to=httpx2.Response, body=body)
+                    response = await self._client.post(
+                        url, cast_to=httpx2.Response, body=body, options=self._options
+                    )
         except (TimeoutError, openai.APIError):
             return None
         return _decoded(response.content)
@@ -83,13 +90,19 @@ class Connection:
     async def _post(self, path: str, content: bytes) -> httpx2.Response:
         """llama-server closes a connection that it has offered to keep, so a dead one is no news."""
         try:
-            return await self._client.post(path, cast_to=httpx2.Response, content=content, stream=True)
+            return await self._send(path, content)
         except openai.APIConnectionError as error:
             if not isinstance(
                 error.__cause__, httpx2.RemoteProtocolError | httpx2.ReadError | httpx2.WriteError
             ):
                 raise
-        return await self._client.post(path, cast_to=httpx2.Response, content=content, stream=True)
+        return await self._send(path, content)
+
+    async def _send(self, path: str, content: bytes) -> httpx2.Response:
+        url = self._base_url + path
+        return await self._client.post(
+            url, cast_to=httpx2.Response, content=content, stream=True, options=self._options
+        )
 
     async def _own_headers(self, request: httpx2.Request) -> None:
         """The SDK adds OPENAI_ORG_ID, OPENAI_CUSTOM_HEADERS and more, whatever server it is talking to."""

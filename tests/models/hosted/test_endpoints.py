@@ -85,6 +85,15 @@ def test_another_server_gets_nothing_from_the_environment(serve, ask, monkeypatc
     assert "private-value" not in str(server.requests)
 
 
+def test_no_server_is_told_about_this_machine(ask, monkeypatch):
+    with Server(FINISH) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        monkeypatch.setenv("OPENAI_API_KEY", "sk-0123456789")
+        assert ask("openai:m").status == "answered"
+
+    assert "x-stainless" not in str(server.requests).lower()
+
+
 def test_a_local_server_is_not_reached_through_a_proxy(serve, ask, monkeypatch):
     serve(FINISH)
     with Server() as proxy:
