@@ -51,6 +51,19 @@ def test_a_wrong_host_is_refused_before_the_run():
         Agent(web=True, allow_hosts=["https://example.org/"])
 
 
+@pytest.mark.parametrize("invented", ["https://example.org/cranes", "[2]", "[audit.pdf]"])
+def test_a_cited_url_that_ends_in_a_slash_vouches_for_no_other_source(site, invented):
+    site.pages["/news/"] = html(f"<p>{FACT}</p>")
+    url = f"{site.url}/news/"
+    steps = [call("web_fetch", url=url), call("add_note", text="", source=url, quote=FACT)]
+    model = ScriptedModel([*steps, *[f"It is old [n1]. See {invented} too."] * 3])
+
+    answer = Agent(model=model, **on(site)).run("When did it open?")
+
+    assert [citation.source for citation in answer.citations] == [url]
+    assert [item.text for item in answer.unverified] == [invented]
+
+
 def test_a_page_is_read_without_its_menus_and_cited_from_a_dated_snapshot(site):
     site.pages["/page"] = html(f"<nav>Home</nav><script>var x</script><p>{FACT}</p>")
     answer = cite(f"{site.url}/page#history", site)

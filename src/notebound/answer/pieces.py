@@ -173,7 +173,7 @@ class Pieces:
         if not (reference["url"] or reference["pointer"]) or written in vouched:
             return []
         pointer = reference["pointer"] or ""
-        named = [citation for citation in self.citations if _is_named(citation, pointer)]
+        named = [citation for citation in self.citations if pointer and _is_named(citation, pointer)]
         is_known = named or any(re.search(rf"\b{re.escape(name)}", vouched) for name in files_named(pointer))
         if is_known and _places_of(named).issuperset(places(written)):
             return []
