@@ -6,7 +6,7 @@ from collections.abc import Callable
 Count = Callable[[str], int]
 
 _PIECE = re.compile(r"[A-Z]?[a-z]{1,5}|[A-Z]{1,2}|\d{1,2}|\s(?=\d)|\s{2,8}|[^ ]", re.ASCII)
-_MOST_CHARS_A_TOKEN = 8
+MOST_CHARS_A_TOKEN = 8
 
 
 def estimate_tokens(text: str) -> int:
@@ -32,12 +32,12 @@ def remembering(count: Count) -> Count:
 
 def count_up_to(text: str, tokens: int, count: Count) -> int:
     """The text's count, or else some number above `tokens`, without reading all of a huge text."""
-    return count(text) if len(text) <= tokens * _MOST_CHARS_A_TOKEN else tokens + 1
+    return count(text) if len(text) <= tokens * MOST_CHARS_A_TOKEN else tokens + 1
 
 
 def fit(text: str, tokens: int, count: Count, start: int = 0) -> str:
     """As much of the text from `start` as fits in `tokens`, cut at a line or a word where one is near."""
-    piece = text[start : start + max(tokens, 0) * _MOST_CHARS_A_TOKEN]
+    piece = text[start : start + max(tokens, 0) * MOST_CHARS_A_TOKEN]
     while piece and (size := count(piece)) > tokens:
         piece = piece[: int(len(piece) * tokens / size * 0.99)]
     if start + len(piece) >= len(text):

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from notebound.context.tokens import count_up_to, fit
+from notebound.context.tokens import MOST_CHARS_A_TOKEN, count_up_to, fit
 from notebound.library import Document, Unreadable
 from notebound.library.ranking import key_sentence as find_key_sentence
 from notebound.tools.run_context import RunContext
@@ -78,11 +78,12 @@ def read_file(
         sentence = fit(text[first:last], run_context.allowance // 4, count).strip()
 
     heading = f"{source}, from {document.place(start)}:\n"
-    body, footer, room = text[start:], "", run_context.allowance - 2
+    body = text[start : start + run_context.allowance * MOST_CHARS_A_TOKEN]  # More than this cannot fit.
+    footer, room = "", run_context.allowance - 2
     # Counted with its heading, this is the very text that the context counts next, which is remembered.
     if count_up_to(heading + body, room, count) > room or sentence not in body:
         footer = f"\n[Most telling sentence: {sentence}]" if sentence else ""
-        body = fit(body, room - count(heading) - count(footer) - 24, count) or body[:1]
+        body = fit(body, room - count(heading) - count(footer) - 24, count) or text[start : start + 1]
     end = start + len(body)
     if end < len(text):
         footer += f"\n[More: offset={end} of {len(text)}]"
