@@ -68,9 +68,9 @@ def is_one_sentence(claim: str) -> bool:
     return not _ANOTHER_SENTENCE.search(claim)
 
 
-def without_references(claim: str, known_places: set[str]) -> str:
-    claim = re.sub(_BARE_FILE, "", REFERENCE.sub("", claim))
-    return _PLACE.sub(lambda place: "" if known_places.issuperset(places(place[0])) else place[0], claim)
+def without_files_and_places(prose: str, known_places: set[str]) -> str:
+    prose = re.sub(_BARE_FILE, "", prose)
+    return _PLACE.sub(lambda place: "" if known_places.issuperset(places(place[0])) else place[0], prose)
 
 
 def files_named(pointer: str) -> list[str]:

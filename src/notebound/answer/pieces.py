@@ -20,7 +20,7 @@ from notebound.answer.citations import (
     files_named,
     is_one_sentence,
     places,
-    without_references,
+    without_files_and_places,
 )
 from notebound.answer.figures import missing_figures
 from notebound.answer.quotations import quotations
@@ -147,13 +147,14 @@ class Pieces:
         yield from (part for doubt in unplaced.values() for part in (" ", doubt))
 
     def _suspects(self, claim: str, evidence: list[Citation], told: str) -> Iterator[Doubt]:
-        yield from (Doubt(text, NOT_A_QUOTE) for text in quotations(REFERENCE.sub("", claim)))
-        if any(map(str.isdigit, REFERENCE.sub("", claim))):
+        prose = REFERENCE.sub("", claim)
+        yield from (Doubt(text, NOT_A_QUOTE) for text in quotations(prose))
+        if any(map(str.isdigit, prose)):
             found = (self._judge.notes[citation.id].place for citation in evidence)
             quoted = (f"{citation.quote} ; {citation.headers}" for citation in evidence)
             held = " ; ".join([*quoted, told, *(place.heading for place in found if place)])
             names = " ".join([self._judge.told, *(citation.source for citation in evidence)])
-            words = without_references(claim, _places_of(evidence))
+            words = without_files_and_places(prose, _places_of(evidence))
             yield from (Doubt(figure, COMPUTED) for figure in missing_figures(words, held, names))
 
     def _references(self, claim: str) -> Iterator[Piece]:
