@@ -25,7 +25,7 @@ _SYMBOL_FIELD = re.compile(_FORMATTING + r'SYMBOL (\d{1,5}) \\\\f "([^"]{1,40})"
 _CHECK_BOX = re.compile(rf"{_FORMATTING}FORMCHECKBOX.{{0,3000}}?\\formfield({_FORMATTING})", re.DOTALL)
 _MARGINS = {kind + side for kind in ("header", "footer") for side in ("", "l", "r", "f")}
 _NOTES = {"footnote": "footnote", "annotation": "comment"}
-_SHAPES = {"shp", "shpgrp", "shpinst"}
+_SHAPES = {"shp", "shpgrp", "shpinst", "shptxt"}
 _BREAKS = {"par", "sect", "page", "shptxt", "\n", "\r"}
 _TABLE_WORDS = {"trowd", "clvmrg", "cellx", "cell", "row"}
 _SHIFTS = {"super": RAISED, "up": RAISED, "sub": LOWERED, "dn": LOWERED}
@@ -112,7 +112,7 @@ class Parser:
             group.story = self.margins[-1]
         elif word == "fonttbl":
             group.in_font_table = True
-        elif (optional or word in destinations) and word not in _SHAPES and word != "shptxt":
+        elif (optional or word in destinations) and word not in _SHAPES:
             self._write(self._stand_in(word))
             group.story = None
         else:

@@ -18,7 +18,7 @@ _FONTS = {
     font: {start + step: sign for start, signs in rows.items() for step, sign in enumerate(signs)}
     for font, rows in {"symbol": _SYMBOL, "wingdings": _WINGDINGS, "wingdings 2": _WINGDINGS_2}.items()
 }
-PRIVATE_SIGN = re.compile("[\uf020-\uf0ff]")
+_PRIVATE_SIGN = re.compile("[\uf020-\uf0ff]")
 
 
 def sign(code: int, font: str) -> str:
@@ -35,4 +35,4 @@ def as_shown(text: str, font: str) -> str:
 
 
 def private_as_shown(text: str, font: str) -> str:
-    return PRIVATE_SIGN.sub(lambda found: sign(ord(found[0]), font), text)
+    return _PRIVATE_SIGN.sub(lambda found: sign(ord(found[0]), font), text)
