@@ -18,8 +18,8 @@ from support.documents import make_pdf
 from support.sessions import padded, write_folder
 
 import notebound
+from notebound.apps.servers.app.source import drawing
 from notebound.models.scripted import ScriptedModel, call
-from notebound.servers.app.source import drawing
 
 
 def best(work) -> float:

@@ -21,11 +21,11 @@ import pypdfium2
 import Stemmer
 
 from notebound import Citation
-from notebound.batch.rows import Row
-from notebound.evaluation.display import as_json, as_table
-from notebound.evaluation.scores import score
-from notebound.evaluation.sets import load_set
-from notebound.text.words import UNSPACED
+from notebound.apps.batch.rows import Row
+from notebound.apps.evaluation.display import as_json, as_table
+from notebound.apps.evaluation.scores import score
+from notebound.apps.evaluation.sets import load_set
+from notebound.documents.text.words import UNSPACED
 
 UNITS, SENTENCES = 5, 2
 STOP_WORDS = frozenset(bm25s.stopwords.STOPWORDS_EN_PLUS)

@@ -16,8 +16,8 @@ from statistics import mean, median
 from tempfile import TemporaryDirectory
 
 from notebound import Agent, Answer
-from notebound.evaluation.scores import holds
-from notebound.evaluation.sets import Case, QuestionSet, load_set
+from notebound.apps.evaluation.scores import holds
+from notebound.apps.evaluation.sets import Case, QuestionSet, load_set
 
 READ = 500
 """The characters of a quote that count."""

@@ -19,7 +19,7 @@ from pathlib import Path
 
 import notebound
 from notebound import ScriptedModel, call
-from notebound.tables.arithmetic import Expression
+from notebound.documents.tables.arithmetic import Expression
 
 NUMBER = r"\d[\d,]*(?:\.\d+)?"
 YEAR = r"\b(?:19|20)\d\d\b"

@@ -19,16 +19,16 @@ from tempfile import TemporaryDirectory
 from everyday import HALVES, conversations, is_right
 from fit_weights import WEIGHTS, Choice, Signals, fit, rewritten, under
 
-from notebound.evaluation.sets import Case, QuestionSet, load_set
-from notebound.library import Library, Passage
-from notebound.neural.meaning import Meaning, load_meaning
-from notebound.ranking.certainty import rules_out
-from notebound.ranking.meaning.candidates import Candidate
-from notebound.ranking.meaning.judging import rank
-from notebound.ranking.meaning.verdict import meaning_signals
-from notebound.ranking.request.understanding import understand
-from notebound.ranking.search import Search
-from notebound.ranking.verdicts import SURE, by_words, word_signals
+from notebound.answering.certainty import rules_out
+from notebound.answering.meaning.candidates import Candidate
+from notebound.answering.meaning.judging import rank
+from notebound.answering.meaning.verdict import meaning_signals
+from notebound.answering.neural.meaning import Meaning, load_meaning
+from notebound.answering.request.understanding import understand
+from notebound.answering.search import Search
+from notebound.answering.verdicts import SURE, by_words, word_signals
+from notebound.apps.evaluation.sets import Case, QuestionSet, load_set
+from notebound.documents.library import Library, Passage
 
 PRIORS = {
     "window": {

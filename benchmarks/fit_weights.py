@@ -22,17 +22,17 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from numpy.typing import NDArray
 
-from notebound.evaluation.scores import LABELS, holds
-from notebound.evaluation.sets import Case, QuestionSet, load_set
-from notebound.library import Library
-from notebound.ranking.question import Question
-from notebound.ranking.reading import Reading
-from notebound.ranking.signals import weights
-from notebound.ranking.signals.answering import sentence_signals
-from notebound.ranking.signals.verdict import found_signals
-from notebound.ranking.trail import Trail
-from notebound.ranking.words.retrieval import Retrieval
-from notebound.ranking.words.trails import find_trails
+from notebound.answering.question import Question
+from notebound.answering.reading import Reading
+from notebound.answering.signals import weights
+from notebound.answering.signals.answering import sentence_signals
+from notebound.answering.signals.verdict import found_signals
+from notebound.answering.trail import Trail
+from notebound.answering.words.retrieval import Retrieval
+from notebound.answering.words.trails import find_trails
+from notebound.apps.evaluation.scores import LABELS, holds
+from notebound.apps.evaluation.sets import Case, QuestionSet, load_set
+from notebound.documents.library import Library
 
 WEIGHTS = Path(weights.__file__).with_suffix(".toml")
 PENALTY = 0.5

@@ -27,11 +27,11 @@ from pathlib import Path
 from statistics import median
 
 import notebound
-from notebound.neural.catalogue import FOR_QUESTIONS, Local, chosen
+from notebound.answering.neural.catalogue import FOR_QUESTIONS, Local, chosen
 
 QUESTION = "Which algorithm does the random module use as its core generator?"
 
-NOTEBOUND = "import sys; from notebound.cli.main import main; sys.exit(main())"
+NOTEBOUND = "import sys; from notebound.apps.cli.main import main; sys.exit(main())"
 BM25S = """
 import pathlib, sys, bm25s, Stemmer
 passages, pending = [], ""

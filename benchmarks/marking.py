@@ -19,10 +19,10 @@ from pathlib import Path
 
 from PIL import Image
 
-from notebound.library import Library
-from notebound.servers.app.source import drawing, marking
-from notebound.servers.app.source.leaves import leaves_of
-from notebound.text.sentences import split_sentences
+from notebound.apps.servers.app.source import drawing, marking
+from notebound.apps.servers.app.source.leaves import leaves_of
+from notebound.documents.library import Library
+from notebound.documents.text.sentences import split_sentences
 
 
 def letters(text: str) -> Counter[str]:

@@ -25,7 +25,7 @@ import pydantic_monty
 import wasmtime
 
 from notebound import Agent, Context, Record, ScriptedModel
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
 from notebound.models.scripted import Reply
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))

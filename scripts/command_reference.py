@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from notebound.cli.main import build_parser
+from notebound.apps.cli.main import build_parser
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
 OPENING = """\

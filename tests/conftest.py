@@ -7,9 +7,9 @@ from hypothesis import HealthCheck, settings
 from support.commands import cli, office, serve  # noqa: F401 - fixtures for every front end
 from support.sessions import harbour
 
-from notebound.config.home import models_folder
-from notebound.neural.catalogue import ROLES, missing
-from notebound.neural.meaning import is_first_time
+from notebound.answering.neural.catalogue import ROLES, missing
+from notebound.answering.neural.meaning import is_first_time
+from notebound.base.config.home import models_folder
 
 ROOT = Path(__file__).parents[1]
 MODELS = models_folder()

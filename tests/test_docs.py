@@ -10,7 +10,7 @@ import pytest
 from support.sessions import write_folder
 
 import make_docs
-from notebound.cli.main import build_parser
+from notebound.apps.cli.main import build_parser
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

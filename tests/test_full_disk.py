@@ -6,12 +6,12 @@ from contextlib import contextmanager
 import pytest
 
 from notebound import research
-from notebound.batch.rows import Row
-from notebound.batch.tables import Table
-from notebound.conversation.catalog import known_sessions
+from notebound.answering.neural.catalogue import Local
+from notebound.answering.neural.prepare import prepare
+from notebound.apps.batch.rows import Row
+from notebound.apps.batch.tables import Table
+from notebound.apps.conversation.catalog import known_sessions
 from notebound.errors import StorageError
-from notebound.neural.catalogue import Local
-from notebound.neural.prepare import prepare
 
 resource = pytest.importorskip("resource")
 

@@ -10,7 +10,7 @@ SOURCE = ROOT / "src" / "notebound"
 
 def test_no_folder_has_more_than_twenty_modules():
     modules = Counter(path.parent for path in SOURCE.rglob("*.py") if path.stem != "__init__")
-    del modules[SOURCE / "cli" / "commands"]
+    del modules[SOURCE / "apps" / "cli" / "commands"]
 
     assert {folder.name: count for folder, count in modules.items() if count > 20} == {}
 

@@ -4,10 +4,10 @@ import pytest
 from support.reports import CRANE, note, scripted
 from support.sessions import write_folder
 
-from notebound.readers import read_bytes
-from notebound.readers.papers.identifiers import doi_in, own_arxiv
-from notebound.tables.amounts import amounts_in
-from notebound.versions.changes import compare_documents
+from notebound.documents.readers import read_bytes
+from notebound.documents.readers.papers.identifiers import doi_in, own_arxiv
+from notebound.documents.tables.amounts import amounts_in
+from notebound.documents.versions.changes import compare_documents
 
 RUN = 100_000
 

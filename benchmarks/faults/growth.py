@@ -20,11 +20,11 @@ import samples
 from parsers import SUM, checked, read
 
 from notebound import research
-from notebound.batch.questions import read_questions
-from notebound.batch.rows import Row
-from notebound.batch.tables import Table
-from notebound.tables.questions import find_sum
-from notebound.versions.changes import compare_documents
+from notebound.answering.sums import find_sum
+from notebound.apps.batch.questions import read_questions
+from notebound.apps.batch.rows import Row
+from notebound.apps.batch.tables import Table
+from notebound.documents.versions.changes import compare_documents
 
 Work = Callable[[], object]
 Prepare = Callable[[Path, int], Work]

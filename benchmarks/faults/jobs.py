@@ -18,8 +18,8 @@ from hub import SETTING
 from support.app import running_app
 
 from notebound import NoteboundError
-from notebound.cli.main import guarded, main
-from notebound.config.settings import Settings
+from notebound.apps.cli.main import guarded, main
+from notebound.base.config.settings import Settings
 
 QUESTION = "How much must the Customer pay for depot 2?"
 EARLIER_REPORT = "# Earlier\n\n---\n\nWritten by notebound with the model mock."

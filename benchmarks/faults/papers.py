@@ -12,16 +12,16 @@ import msgspec
 import samples
 from support import scholar
 
-from notebound.library.bibliography import Bibliography
-from notebound.readers import read_bytes
-from notebound.readers.papers import bibtex, csl, ris
-from notebound.readers.structure.paper import own_reference
-from notebound.scholar.endpoint import Endpoint
-from notebound.scholar.identifiers import names_in, without_names
-from notebound.scholar.literature import SERVICES, Literature
-from notebound.scholar.query import words_of
-from notebound.scholar.services.protocol import Service
-from notebound.text.reference import Work
+from notebound.documents.library.bibliography import Bibliography
+from notebound.documents.readers import read_bytes
+from notebound.documents.readers.papers import bibtex, csl, ris
+from notebound.documents.readers.structure.paper import own_reference
+from notebound.documents.text.reference import Work
+from notebound.outside.scholar.endpoint import Endpoint
+from notebound.outside.scholar.identifiers import names_in, without_names
+from notebound.outside.scholar.literature import SERVICES, Literature
+from notebound.outside.scholar.query import words_of
+from notebound.outside.scholar.services.protocol import Service
 
 Cases = list[tuple[str | bytes, Callable[[bytes], object]]]
 

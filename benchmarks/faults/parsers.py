@@ -10,29 +10,30 @@ import papers
 import samples
 
 from notebound import ScriptedModel, call, research
-from notebound.batch.questions import read_questions
-from notebound.config import home
-from notebound.library import Library
+from notebound.answering.stand_ins import find_stand_ins
+from notebound.answering.sums import find_sum
+from notebound.apps.batch.questions import read_questions
+from notebound.apps.servers.rpc.lines import read_line
+from notebound.base.config import home
+from notebound.documents.library import Library
+from notebound.documents.readers import read_bytes
+from notebound.documents.readers.office.number_formats import formatter
+from notebound.documents.readers.structure.dates import agreed, own_date
+from notebound.documents.tables.amounts import amounts_in
+from notebound.documents.tables.arithmetic import Expression, written
+from notebound.documents.text.document import Document
+from notebound.documents.text.passages import split_passages
+from notebound.documents.text.periods import find_dates, find_years
+from notebound.documents.text.quantities import quantities
+from notebound.documents.text.sections import outline
+from notebound.documents.versions.changes import compare_documents
+from notebound.documents.versions.text import as_text
+from notebound.errors import Unreadable
 from notebound.models.hosted.mending import mended
 from notebound.models.hosted.wire import RawCall, RawReply
-from notebound.ranking.stand_ins import find_stand_ins
-from notebound.readers import read_bytes
-from notebound.readers.office.number_formats import formatter
-from notebound.readers.structure.dates import agreed, own_date
-from notebound.sandbox.manifest import read_manifest
-from notebound.servers.rpc.lines import read_line
+from notebound.outside.sandbox.manifest import read_manifest
 from notebound.session.masking import masked
-from notebound.tables.amounts import amounts_in
-from notebound.tables.arithmetic import Expression, written
-from notebound.tables.questions import find_sum
-from notebound.text.document import Document, Unreadable
-from notebound.text.passages import split_passages
-from notebound.text.periods import find_dates, find_years
-from notebound.text.quantities import quantities
-from notebound.text.sections import outline
 from notebound.tools.core import CORE
-from notebound.versions.changes import compare_documents
-from notebound.versions.text import as_text
 
 Parse = Callable[[bytes], object]
 Cases = list[tuple[str | bytes, Parse]]

@@ -4,56 +4,53 @@ The names here are the public ones. Each is imported on first use, so that worke
 start fast. `__init__.pyi` lists them for type checkers.
 """
 
-import sys
 from importlib import import_module
 
-from notebound.aliases import Aliases
-from notebound.version import __version__ as __version__
-
-sys.meta_path.insert(0, Aliases())
+from notebound.base.version import __version__ as __version__
 
 _HOMES = {
-    "api": "Agent research",
-    "batch.grid": "Grid grid",
-    "batch.questions": "Question read_questions",
-    "batch.rows": "Row",
-    "by_hand.messages": "build_messages compact_messages",
-    "by_hand.models": "ask_model",
-    "by_hand.tools": "ToolTable",
-    "cli.main": "guarded",
-    "cli.small_models": "fetch_small_models",
-    "cli.terminal.lines": "describe printable",
+    "agent.api": "Agent research",
+    "agent.parts": "Parts",
+    "apps.batch.grid": "Grid grid",
+    "apps.batch.questions": "Question read_questions",
+    "apps.batch.rows": "Row",
+    "apps.by_hand.messages": "build_messages compact_messages",
+    "apps.by_hand.models": "ask_model",
+    "apps.by_hand.tools": "ToolTable",
+    "apps.cli.main": "guarded",
+    "apps.cli.small_models": "fetch_small_models",
+    "apps.cli.terminal.lines": "describe printable",
     "context.build": "build_context",
     "context.folding": "compact",
     "context.frame": "Frame",
     "context.tokens": "estimate_tokens",
     "context.view": "Context total_tokens",
     "context.window": "ContextPolicy",
-    "errors": "NoteboundError ToolFailure UsageError",
+    "documents.readers.builder": "Builder",
+    "documents.readers.source": "Source",
+    "documents.text.document": "Document",
+    "documents.text.reference": "Author Reference",
+    "documents.versions.changes": "Change Comparison",
+    "documents.versions.files": "compare",
+    "errors": "NoteboundError ToolFailure Unreadable UsageError",
     "evidence.checks.claims": "Check Claim",
-    "evidence.notes": "NotesFile",
+    "evidence.values": "Citation Unverified",
     "gate": "Denied Gate",
     "models.protocol": "Model ModelError Overflow Prices Traits show_draft",
     "models.scripted": "ScriptedModel call",
-    "readers.builder": "Builder",
-    "readers.source": "Source",
-    "run.parts": "Parts",
-    "sandbox.requests": "ContainerGitToolReference ContainerToolRequest WasmToolRequest",
+    "notes.file": "NotesFile",
+    "outside.sandbox.requests": "ContainerGitToolReference ContainerToolRequest WasmToolRequest",
     "session.events": "Compacted Decision ModelReply Record",
     "session.follow": "follow",
     "session.state": "State",
-    "session.values": "Answer Citation Request Unverified",
-    "text.document": "Document Unreadable",
-    "text.reference": "Author Reference",
+    "session.values": "Answer Request",
     "tools.adapters.declared": "tool",
+    "tools.builtin.ask": "HumanInterruptTool",
     "tools.core": "add_note calculate grep list_files outline read_file recall search "
     "view_page write_summary",
-    "tools.builtin.ask": "HumanInterruptTool",
     "tools.requests": "decline",
     "tools.run_context": "RunContext ToolResult",
     "tools.tool": "PauseForInput PauseForInputResult",
-    "versions.changes": "Change Comparison",
-    "versions.files": "compare",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 __all__ = sorted(_HOME_OF)

@@ -1,3 +1,3 @@
-from notebound.cli.main import main
+from notebound.apps.cli.main import main
 
 raise SystemExit(main())

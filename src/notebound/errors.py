@@ -23,6 +23,10 @@ class ToolFailure(NoteboundError):
     """Raise it in a tool to give the model this message as the result."""
 
 
+class Unreadable(NoteboundError):
+    """A file cannot be read. The message is the reason, such as "password-protected"."""
+
+
 class AccountError(NoteboundError):
     """A service refused the key, or the account is empty. Every other question would meet the same."""
 

@@ -15,7 +15,7 @@ import pytest
 from support.sessions import events, journal, note_lines
 
 from notebound import Agent
-from notebound.config.settings import Secrets, Settings
+from notebound.base.config.settings import Secrets, Settings
 from notebound.models.hosted.endpoint import find_endpoint
 from notebound.session.journal import JournalReader
 

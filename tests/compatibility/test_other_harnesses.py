@@ -11,7 +11,7 @@ from support.web import as_json, serving
 
 import notebound
 from notebound import Decision, HumanInterruptTool, PauseForInputResult, ScriptedModel, ToolResult, call
-from notebound.config.settings import Settings, with_default_model
+from notebound.base.config.settings import Settings, with_default_model
 
 
 class Harbour:

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from notebound.documents.library import Document
+from notebound.documents.readers import structure
+from notebound.documents.text.document import Part
 from notebound.evidence.quotes import QuoteNotFound, locate, locate_as_meant
-from notebound.library import Document
-from notebound.readers import structure
-from notebound.text.document import Part
 
 
 def found(text, quote, **options):

@@ -8,14 +8,14 @@ from support.sessions import results
 
 import notebound
 from notebound import Context, ScriptedModel, UsageError, call
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
+from notebound.base.system.threads import run_sync
 from notebound.context.tokens import estimate_tokens
 from notebound.context.view import total_tokens
 from notebound.models.code import CodeModel
 from notebound.session.events import ToolOk, ToolSpec
 from notebound.session.steps import Step
 from notebound.session.values import Call
-from notebound.system.threads import run_sync
 from notebound.tools.code_mode.run import code_instructions
 
 pytest.importorskip("pydantic_monty")

@@ -11,7 +11,7 @@ from support.web import Reply, serving
 
 import notebound
 from notebound import ScriptedModel, UsageError, call
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
 
 QUESTION = "How much does the crane lift?"
 CONFIG = """

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import httpx2 as httpx
 from support.documents import make_docx, make_pdf, make_xlsx
 
-from notebound.config.options import Options
-from notebound.servers.app.server import Server
+from notebound.apps.servers.app.server import Server
+from notebound.base.config.options import Options
 
 NOTICE = "The tenant may end this lease by giving three months' written notice."
 QUESTION = "How much notice must the tenant give to end the lease?"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support.server import Server
 
-from notebound.cli.main import main
+from notebound.apps.cli.main import main
 
 TOOLS = '''
 import os

@@ -7,7 +7,7 @@ from support.documents import make_pdf
 from support.sessions import write_folder
 
 from notebound import ScriptedModel, call, research
-from notebound.cli.main import main
+from notebound.apps.cli.main import main
 
 CRANE = "The crane lifts 62 tonnes."
 CULVERT = "The culvert collapsed in March."

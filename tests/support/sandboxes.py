@@ -14,7 +14,7 @@ import pytest
 
 import notebound
 from notebound import ScriptedModel, call
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
 from notebound.session.events import Blocked, ToolError, ToolOk
 
 # Each excess ends by itself, so that a limit that fails cannot harm the machine.

@@ -13,9 +13,9 @@ from support.documents import make_pdf
 from support.web import Reply, as_json, serving
 
 from notebound import research
-from notebound.config.settings import Settings
-from notebound.scholar import endpoint
-from notebound.scholar.literature import SERVICES
+from notebound.base.config.settings import Settings
+from notebound.outside.scholar import endpoint
+from notebound.outside.scholar.literature import SERVICES
 
 ALL = ("openalex", "crossref", "arxiv", "europepmc", "semanticscholar")
 

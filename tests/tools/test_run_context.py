@@ -8,7 +8,7 @@ from support.sessions import results
 
 import notebound
 from notebound import Agent, Decision, PauseForInput, ScriptedModel, UsageError, call
-from notebound.config.settings import Secrets, Settings
+from notebound.base.config.settings import Secrets, Settings
 from notebound.session.masking import masked
 
 KEY = "k-4471-harbour"

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from notebound.config import home
+from notebound.base.config import home
 from notebound.context.tokens import Count, estimate_tokens
 
 ESTIMATE = "estimate"

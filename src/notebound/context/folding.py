@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
+from notebound.base.prompts import prompt
 from notebound.context.build import foldable
 from notebound.context.frame import Frame
 from notebound.context.summary import summarise
 from notebound.context.view import Context, entry_tokens, total_tokens
-from notebound.prompts import prompt
 from notebound.session.events import Compacted, Reminder, ToolOk
 from notebound.session.state import State
 from notebound.session.steps import Entry, Step

@@ -6,9 +6,9 @@ from functools import cached_property
 from notebound.context.tokens import Count
 from notebound.context.view import MESSAGE_TOKENS, Context, fixed_tokens
 from notebound.errors import NoteboundError
+from notebound.evidence.values import Note
 from notebound.session.events import Configured
 from notebound.session.state import State
-from notebound.session.values import Note
 
 SMALLEST_STEP = 250
 """Room for a call and a short page. With less than this no work can be done."""

@@ -7,10 +7,10 @@ from itertools import islice
 from notebound.context.frame import Frame
 from notebound.context.tokens import shortened
 from notebound.context.view import MESSAGE_TOKENS
-from notebound.evidence.notes import shown
+from notebound.documents.text.relevance import Query
+from notebound.evidence.values import Note
+from notebound.notes.file import shown
 from notebound.session.state import State
-from notebound.session.values import Note
-from notebound.text.relevance import Query
 
 HEADING = "Your notes:"
 _MORE = "{} more notes are not shown; recall finds them."

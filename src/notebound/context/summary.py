@@ -4,10 +4,10 @@ from itertools import islice, zip_longest
 
 from msgspec.structs import replace
 
+from notebound.base.prompts import prompt
 from notebound.context.frame import Frame
 from notebound.context.tokens import shortened
 from notebound.context.view import MESSAGE_TOKENS, Context, total_tokens, transcript
-from notebound.prompts import prompt
 from notebound.session.events import Compacted, ModelReply
 from notebound.session.state import State
 from notebound.session.values import Shown

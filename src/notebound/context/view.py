@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from notebound.context.tokens import Count
+from notebound.evidence.values import Note
 from notebound.session.events import ModelReply, Result, ToolOk, ToolSpec
 from notebound.session.steps import Entry, Step
-from notebound.session.values import Image, Note
+from notebound.session.values import Image
 
 MESSAGE_TOKENS = 12
 CALL_TOKENS = 24

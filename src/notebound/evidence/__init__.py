@@ -1,1 +1,1 @@
-"""Notes, their sources, locating a quote, and checking an answer."""
+"""Locating a quote, and checking claims against their quotes. None of it needs a session."""

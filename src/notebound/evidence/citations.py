@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from notebound.session.values import ALL_NOTES as ALL_NOTES
-from notebound.text.sentences import split_sentences
+from notebound.documents.text.sentences import split_sentences
+from notebound.evidence.values import ALL_NOTES as ALL_NOTES
 
 CITE = re.compile(r"\[\s*(n\d{1,9}(?:[\s,;–-]+n\d{1,9})*)\s*\]")
 ALONE = re.compile(rf"(\s*(?:(?:[-*]|\d+[.)])\s+)?)(?:{CITE.pattern}\s*)+")

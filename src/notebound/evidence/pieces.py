@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from notebound.evidence.citations import ALONE, CITE, FENCED, REFERENCE, bare_words, cited_ids, sentences
-from notebound.session.values import ALL_NOTES, Citation, Note, Unverified
+from notebound.evidence.values import ALL_NOTES, Citation, Note, Unverified
 
 _RULE = re.compile(r"[\s|:-]*\|[\s|:-]*")
 

@@ -12,13 +12,13 @@ from itertools import islice, pairwise
 
 from msgspec import Struct
 
+from notebound.documents.text.document import Document
+from notebound.documents.text.passages import split_passages
+from notebound.documents.text.relevance import Query
+from notebound.documents.text.sentences import LONGEST, split_sentences
+from notebound.documents.text.words import UNSPACED, split_words
 from notebound.errors import NoteboundError
 from notebound.evidence.typography import find_however_set
-from notebound.text.document import Document
-from notebound.text.passages import split_passages
-from notebound.text.relevance import Query
-from notebound.text.sentences import LONGEST, split_sentences
-from notebound.text.words import UNSPACED, split_words
 
 _MOST_MATCHES = 10_000
 """Bounds the work on text such as one letter a million times, where a quote fits at every offset."""

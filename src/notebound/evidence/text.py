@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from notebound.evidence.pieces import Cited, Code, Doubt, Piece, Pieces, Verbatim
-from notebound.session.values import SEEN, Citation, Sum
+from notebound.evidence.values import SEEN, Citation, Sum
 
 QUOTES_FOUND = "Code found each quote in its source."
 _MOST_NAMED = 4

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
-from notebound.text.words import CharacterTable, is_unspaced
+from notebound.documents.text.words import CharacterTable, is_unspaced
 
 _DASHES = "-‐‑‒–—―−－"
 _SAME = {

@@ -1,6 +1,6 @@
 """What chooses the next tool."""
 
-from notebound.config.options import EXTERNAL, Options
+from notebound.base.config.options import EXTERNAL, Options
 from notebound.models.protocol import Model
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from notebound.config.options import Options
+from notebound.base.config.options import Options
 from notebound.context.tokens import estimate_tokens
 from notebound.context.view import Context
 from notebound.errors import UsageError

@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
+from notebound.base.prompts import prompt
 from notebound.context.view import Context
 from notebound.errors import UsageError
 from notebound.models.protocol import Model, Traits
-from notebound.prompts import prompt
 from notebound.session.events import ModelReply, UserMessage
 from notebound.session.steps import Entry, Step
 from notebound.session.values import Call

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from notebound.config.options import KEYLESS, Options
+from notebound.answering.neural.catalogue import Local, chosen
+from notebound.answering.neural.entailment import LocalEntailment
+from notebound.base.config.options import KEYLESS, Options
+from notebound.base.prompts import prompt
 from notebound.context.tokens import estimate_tokens
 from notebound.context.view import Context, as_json
 from notebound.errors import UsageError
@@ -13,9 +16,6 @@ from notebound.evidence.checks.support import Entailment
 from notebound.models import load_model
 from notebound.models.budget import Budget
 from notebound.models.protocol import ModelError, Traits
-from notebound.neural.catalogue import Local, chosen
-from notebound.neural.entailment import LocalEntailment
-from notebound.prompts import prompt
 from notebound.session.events import Notice, Spent
 from notebound.session.session import Session
 

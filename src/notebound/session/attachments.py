@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
-from notebound.config.paths import resolved
+from notebound.base.config.paths import resolved
+from notebound.documents.library.folder import source_name
+from notebound.documents.library.roots import Roots
 from notebound.errors import UsageError
-from notebound.library.folder import source_name
-from notebound.library.roots import Roots
 from notebound.session.events import Attached
 
 Paths = str | Path | Iterable[str | Path]

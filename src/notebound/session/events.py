@@ -5,9 +5,10 @@ from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
-from notebound.config.options import Options
-from notebound.library.folder import SkippedFile
-from notebound.session.values import Answer, Call, Draft, Image, Note, Remember, Request, Shown, Usage
+from notebound.base.config.options import Options
+from notebound.documents.library.folder import SkippedFile
+from notebound.evidence.values import Note
+from notebound.session.values import Answer, Call, Draft, Image, Remember, Request, Shown, Usage
 
 FORMAT = 1
 Attached = dict[str, str]

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
-from notebound.config.settings import Secrets
+from notebound.base.config.settings import Secrets
 from notebound.errors import StorageError
 from notebound.gate import Gate
 from notebound.session.events import NAMES, AnswerDraft, Event, Notice, Record

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
+from notebound.evidence.values import Note
 from notebound.session.events import NotesEdited
-from notebound.session.values import Note
 
 
 class Shelf:

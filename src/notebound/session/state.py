@@ -3,13 +3,14 @@
 from collections import Counter, deque
 from dataclasses import dataclass, field, replace
 
-from notebound.config.options import Options
+from notebound.base.config.options import Options
+from notebound.evidence.values import Note
 from notebound.session import events as e
 from notebound.session.history import History
 from notebound.session.repeats import Repeats
 from notebound.session.shelf import Shelf
 from notebound.session.steps import Entry, Step
-from notebound.session.values import Call, Draft, Note, Request, Shown, Usage
+from notebound.session.values import Call, Draft, Request, Shown, Usage
 
 
 @dataclass

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from notebound.config import home
-from notebound.config.options import KEYLESS, Options
+from notebound.base.config import home
+from notebound.base.config.options import KEYLESS, Options
 from notebound.errors import StorageError, UsageError
 from notebound.session.journal import JournalReader
 from notebound.session.session import JOURNAL, OWN_FILES, replay

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from notebound.evidence.values import ALL_NOTES, Citation, Note, Sum, Unverified
 from notebound.session import events as e
 from notebound.session.journal import JournalReader
 from notebound.session.session import JOURNAL, apply_record
 from notebound.session.state import State
 from notebound.session.steps import Step
-from notebound.session.values import ALL_NOTES, Citation, Note, Sum, Unverified, Usage
+from notebound.session.values import Usage
 
 
 @dataclass(frozen=True)

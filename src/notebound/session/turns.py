@@ -2,7 +2,7 @@
 
 from msgspec.structs import asdict
 
-from notebound.config.options import Options
+from notebound.base.config.options import Options
 from notebound.errors import UsageError
 from notebound.session import events as e
 from notebound.session.attachments import with_files

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from notebound.system.threads import in_thread
+from notebound.base.system.threads import in_thread
 from notebound.tools.arguments import Faults, validator
 from notebound.tools.builtin import across, answer, files, navigation, notes
 from notebound.tools.builtin import search as searching

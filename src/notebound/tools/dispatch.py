@@ -6,12 +6,12 @@ from itertools import groupby
 import msgspec
 from msgspec.structs import replace
 
+from notebound.base.system.threads import all_settled
 from notebound.context.view import as_json
 from notebound.errors import AccountError, NoteboundError, StorageError
 from notebound.gate import Denied
 from notebound.session.events import Blocked, Result, ToolError, ToolOk, ToolStart
 from notebound.session.values import Call, Request
-from notebound.system.threads import all_settled
 from notebound.tools.menu import Menu
 from notebound.tools.requests import Ask, Requests, Waiting
 from notebound.tools.results import as_output, limited

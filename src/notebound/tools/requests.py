@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from msgspec.structs import asdict, replace
 
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
 from notebound.errors import UsageError
 from notebound.session.events import Asked, Decision, ToolStart
 from notebound.session.session import Session

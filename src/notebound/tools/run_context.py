@@ -5,14 +5,14 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from notebound.config.options import Options
-from notebound.config.settings import Settings
+from notebound.base.config.options import Options
+from notebound.base.config.settings import Settings
 from notebound.context.window import Window
-from notebound.evidence.notes import Notebook
-from notebound.evidence.review import Reviewer
-from notebound.evidence.sources import Sources
+from notebound.documents.library import Library
 from notebound.gate import Denied
-from notebound.library import Library
+from notebound.notes.file import Notebook
+from notebound.notes.review import Reviewer
+from notebound.notes.sources import Sources
 from notebound.session.events import Result, SecretUsed, ToolProgress, ToolSpec
 from notebound.session.session import Session
 from notebound.session.values import Call, Request

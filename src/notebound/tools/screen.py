@@ -10,12 +10,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from notebound.base.system.threads import in_thread
 from notebound.context.view import as_json
-from notebound.screen.devices import Devices
-from notebound.screen.display import Environment, private_screen
-from notebound.screen.tree import MOST_NODES, Element, read_tree
+from notebound.outside.screen.devices import Devices
+from notebound.outside.screen.display import Environment, private_screen
+from notebound.outside.screen.tree import MOST_NODES, Element, read_tree
 from notebound.session.values import Image
-from notebound.system.threads import in_thread
 from notebound.tools.adapters.functions import function_tool
 from notebound.tools.run_context import RunContext, approve
 from notebound.tools.tool import Arguments, Output, Tool, ToolFailure
@@ -96,7 +96,7 @@ class _Screen:
 
     async def screenshot(self, run_context: RunContext) -> Output:
         """See the screen."""
-        from notebound.readers.pictures import picture_of_image
+        from notebound.documents.readers.pictures import picture_of_image
 
         if not run_context.resources.traits.images:
             raise ToolFailure("This model is not given images. Use read_screen.")

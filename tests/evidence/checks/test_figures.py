@@ -4,11 +4,11 @@ import pytest
 from support.sessions import events, write_folder
 
 from notebound import ScriptedModel, call, research
+from notebound.documents.readers import read_bytes, read_document
+from notebound.documents.text.document import Document
 from notebound.evidence.checks.claims import Claim, Grounds, Quoted
 from notebound.evidence.checks.figures import Figures
-from notebound.readers import read_bytes, read_document
-from notebound.session.values import Citation
-from notebound.text.document import Document
+from notebound.evidence.values import Citation
 
 ACCOUNTS = """# Accounts
 

@@ -3,7 +3,7 @@ from support.server import Server, error
 from support.sessions import write_folder
 
 from notebound import ScriptedModel, UsageError, call, research
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
 
 RENEWAL = "The Tenant may renew the lease once by giving written notice to the Landlord."
 REPAIRS = "The Landlord shall repair the roof within ten days."

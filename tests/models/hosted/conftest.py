@@ -4,7 +4,7 @@ import pytest
 from support.server import Server
 
 from notebound import research
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 from support.server import error
 
 from notebound import call
-from notebound.cli.main import main
+from notebound.apps.cli.main import main
 
 SOUND = ["OK", call("look_up", word="heron"), "A bird."]
 

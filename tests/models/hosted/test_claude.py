@@ -11,7 +11,7 @@ from support.server import Raw, Reply, Server, claude_error, error
 from support.sessions import FACTS, events
 
 from notebound import call
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
 
 CLAUDE = {"model": "anthropic:claude-sonnet-5"}
 NOW = {"Retry-After": "0"}

@@ -10,8 +10,8 @@ from support.network import private_authority, proxy
 from support.server import Server
 
 from notebound import call
-from notebound.cli.main import main
-from notebound.config.settings import Settings
+from notebound.apps.cli.main import main
+from notebound.base.config.settings import Settings
 
 
 @pytest.fixture

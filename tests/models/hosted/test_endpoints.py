@@ -8,7 +8,7 @@ from support.scripts import FINISH
 from support.server import Server
 
 from notebound import Agent, UsageError, call
-from notebound.config.settings import Secrets, Settings
+from notebound.base.config.settings import Secrets, Settings
 from notebound.models.hosted.endpoint import PROVIDERS, find_endpoint
 
 

@@ -14,8 +14,8 @@ import pytest
 from support.sessions import events, results
 
 from notebound import Agent
-from notebound.config.settings import Settings
-from notebound.run.parts import Parts
+from notebound.agent.parts import Parts
+from notebound.base.config.settings import Settings
 
 pytestmark = pytest.mark.slow
 LLAMA = Path(__file__).parents[3] / ".test_cache" / "llama"

@@ -8,7 +8,7 @@ from support.server import Raw, Reply, chunk, error
 from support.sessions import FACTS, events, results
 
 from notebound import Agent
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
 from notebound.session.values import Call
 
 PATH = '{"path": "file_1.txt"}'

@@ -4,7 +4,7 @@ from support.scholar import ALL, paced_services, services  # noqa: F401 - fixtur
 from support.web import searxng
 
 from notebound import Agent
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
 from notebound.models.keyless.literature_request import request_of
 
 # ruff: noqa: F811 - a fixture is named again as a parameter

@@ -7,7 +7,7 @@ from support.firm import FIRM, SHOP, WAREHOUSE
 from support.folders import write_files
 
 from notebound import Agent, ScriptedModel, UsageError, call, research
-from notebound.cli.main import main
+from notebound.apps.cli.main import main
 
 LEASE = "# {0} lease\n\nThe rent is {1} crowns a month.\n\n## Keys\n\nThe tenant gets these keys:\n\n{2}\n"
 LEASES = {

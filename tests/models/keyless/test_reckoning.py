@@ -2,8 +2,8 @@ import pytest
 from support.sessions import write_folder
 
 from notebound import research
-from notebound.readers import read_bytes
-from notebound.tables.questions import find_sum
+from notebound.answering.sums import find_sum
+from notebound.documents.readers import read_bytes
 
 ACCOUNTS = """# Port accounts
 

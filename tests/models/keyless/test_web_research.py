@@ -2,7 +2,7 @@ import pytest
 from support.web import Reply, searxng, serving
 
 from notebound import research
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
 
 QUESTION = "When did the Kestrel viaduct open to traffic?"
 FACT = "The Kestrel viaduct opened to traffic in 1932."

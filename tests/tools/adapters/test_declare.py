@@ -7,7 +7,7 @@ from support.sessions import events, results
 
 import notebound
 from notebound import Agent, ScriptedModel, UsageError, call
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
 
 
 class Tally:

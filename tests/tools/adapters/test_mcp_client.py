@@ -15,7 +15,7 @@ from support.network import proxy
 from support.web import Reply, serving
 
 from notebound import Agent, ScriptedModel, Traits, UsageError, call
-from notebound.config.settings import Secrets, Settings
+from notebound.base.config.settings import Secrets, Settings
 
 pytest.importorskip("mcp")
 

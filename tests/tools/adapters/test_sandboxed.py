@@ -10,7 +10,7 @@ import pytest
 from support.sandboxes import agent_with, probe, require, results_in, results_of, use_bubblewrap, write_tool
 
 from notebound import Agent, ScriptedModel, UsageError, call
-from notebound.config.settings import Secrets, Settings
+from notebound.base.config.settings import Secrets, Settings
 from notebound.session.events import Notice, ToolError, ToolStart
 
 

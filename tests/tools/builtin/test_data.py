@@ -8,7 +8,7 @@ from support.calls import Run
 from support.folders import write_files
 
 from notebound import ToolFailure, call
-from notebound.tables.numbers import read_numbers
+from notebound.documents.tables.numbers import read_numbers
 
 
 def stats(folder, content, name="t.csv", **arguments):

@@ -10,9 +10,9 @@ from support.calls import Run, approve
 from support.folders import write_files
 
 from notebound import call
-from notebound.config.settings import Secrets
+from notebound.base.config.settings import Secrets
+from notebound.base.system.programs import run_program
 from notebound.session.events import Blocked
-from notebound.system.programs import run_program
 
 pytestmark = pytest.mark.skipif(not (shutil.which("rg") and shutil.which("git")), reason="needs rg and git")
 HIDDEN = (".env", ".private/a.txt", "node_modules/a.txt", "ignored.txt", "sub/draft.txt")

@@ -7,12 +7,12 @@ from support.documents import make_pdf
 from support.web import PretendPublic, Reply, as_json, html, play, redirect, results_of, searxng, serving
 
 from notebound import Agent, ScriptedModel, call
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
 from notebound.errors import UsageError
+from notebound.outside.web.client import Limits
 from notebound.session.events import Blocked, Decision, ToolError, ToolOk
 from notebound.tools.builtin.web import WebTools
 from notebound.tools.requests import decline
-from notebound.web.client import Limits
 
 FACT = "The harbour bridge opened in 1932."
 

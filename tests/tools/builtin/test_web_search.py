@@ -6,11 +6,11 @@ import pytest
 from support.web import Reply, as_json, html, play, redirect, searxng, serving
 
 from notebound import call
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
 from notebound.gate.network import NetworkGate
+from notebound.outside.web.client import Limits
 from notebound.session.events import Blocked, ToolError
 from notebound.tools.builtin.web import WebTools
-from notebound.web.client import Limits
 
 KEY = "BSA-0123456789"
 URLS = [f"https://result.test/{number}" for number in range(14)]

@@ -14,7 +14,7 @@ from support.sessions import events, results
 
 import notebound
 from notebound import Agent, ScriptedModel
-from notebound.config.settings import Settings
+from notebound.base.config.settings import Settings
 from notebound.tools.adapters.functions import function_tool
 
 pytest.importorskip("pydantic_monty")

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from notebound.documents.tables.amounts import Amount, Grid, label_of
+from notebound.documents.text.periods import years_in
 from notebound.evidence.checks.claims import Quoted
 from notebound.evidence.checks.wording import content
-from notebound.tables.amounts import Amount, Grid, label_of
-from notebound.text.periods import years_in
 
 _UP = re.compile(r"(?i)\b(?:rose|risen|rise|grew|grown|growth|increased?|climbed|jumped|up(?! to)|higher)\b")
 _DOWN = re.compile(r"(?i)\b(?:fell|fallen|fall|dropped|drop|decreased?|declined?|shrank|down|lower)\b")

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
+from notebound.documents.tables.amounts import Amount, amounts_in
+from notebound.documents.text.document import Document, Table
+from notebound.documents.text.quantities import stated_powers
 from notebound.evidence.quotes import QuoteNotFound, Span, locate, whole_sentences
-from notebound.session.values import Citation, Unverified
-from notebound.tables.amounts import Amount, amounts_in
-from notebound.text.document import Document, Table
-from notebound.text.quantities import stated_powers
+from notebound.evidence.values import Citation, Unverified
 
 
 class Quoted:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from notebound.documents.text.periods import Date, find_dates, find_years, years_in
+from notebound.documents.text.quantities import Quantity
 from notebound.evidence.checks.claims import Claim, Quoted
-from notebound.session.values import Unverified
-from notebound.text.periods import Date, find_dates, find_years, years_in
-from notebound.text.quantities import Quantity
+from notebound.evidence.values import Unverified
 
 NOT_A_DATE = "a date that is not in the cited quotes"
 _AGAINST = r"from|than|versus|vs\.?|against|over|since|compared (?:with|to)"

@@ -7,15 +7,15 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import chain
 
+from notebound.documents.tables.amounts import Amount, Reading, plain_amount, rounds_to
+from notebound.documents.text.periods import find_dates, find_years
+from notebound.documents.text.quantities import CURRENCIES, Quantity, quantities
 from notebound.evidence.checks import cells, sums
 from notebound.evidence.checks.claims import Claim, Quoted
 from notebound.evidence.checks.dates import date_doubts, years_of
 from notebound.evidence.checks.references import places_of
 from notebound.evidence.citations import without_files_and_places
-from notebound.session.values import Sum, Unverified
-from notebound.tables.amounts import Amount, Reading, plain_amount, rounds_to
-from notebound.text.periods import find_dates, find_years
-from notebound.text.quantities import CURRENCIES, Quantity, quantities
+from notebound.evidence.values import Sum, Unverified
 
 NOT_QUOTED = "a figure that is neither in the cited quotes nor calculated from them"
 _NO_FIGURE = re.compile(

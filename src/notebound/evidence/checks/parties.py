@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from notebound.evidence.checks.claims import Claim
-from notebound.session.values import Unverified
+from notebound.evidence.values import Unverified
 
 _MODAL = re.compile(
     r"(?<![\w-])-*+(?P<party>[\w-]+) (?:(?P<duty>must|shall|ha(?:s|ve) to"

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
 
+from notebound.documents.text.document import Document
+from notebound.documents.text.words import UNSPACED
 from notebound.evidence.checks.claims import Claim
 from notebound.evidence.citations import REFERENCE
 from notebound.evidence.quotes import QuoteNotFound, locate
-from notebound.session.values import Unverified
-from notebound.text.document import Document
-from notebound.text.words import UNSPACED
+from notebound.evidence.values import Unverified
 
 NOT_A_QUOTE = "a quotation that is not in the cited sources"
 _QUOTATION = re.compile(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from notebound.evidence.checks.claims import Claim
 from notebound.evidence.citations import REFERENCE, files_named, places
-from notebound.session.values import SEEN, Citation, Unverified
+from notebound.evidence.values import SEEN, Citation, Unverified
 
 UNCITED = "it states a fact and cites nothing"
 NOT_A_SOURCE = "not the source of any cited note"

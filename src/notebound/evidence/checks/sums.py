@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice, permutations, product
 
+from notebound.documents.tables.amounts import Amount, Reading, plain_amount, rounds_to
+from notebound.documents.tables.arithmetic import BadExpression, Expression, written
+from notebound.documents.text.periods import years_in
+from notebound.documents.text.quantities import quantities
 from notebound.evidence.checks.claims import Grounds, Quoted
-from notebound.session.values import Sum
-from notebound.tables.amounts import Amount, Reading, plain_amount, rounds_to
-from notebound.tables.arithmetic import BadExpression, Expression, written
-from notebound.text.periods import years_in
-from notebound.text.quantities import quantities
+from notebound.evidence.values import Sum
 
 _COMMON_FACTORS = {*range(1, 13), 24, 52, 60, 100, 360, 365}
 _MOST_READINGS = 200

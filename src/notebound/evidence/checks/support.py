@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from notebound.documents.text.relevance import Query
+from notebound.documents.text.sentences import split_sentences
 from notebound.evidence.checks.claims import Claim, Quoted
 from notebound.evidence.checks.figures import Figures, Finding
 from notebound.evidence.checks.wording import content, statement
 from notebound.evidence.quotes import Span, whole_sentences
-from notebound.session.values import Unverified
-from notebound.text.relevance import Query
-from notebound.text.sentences import split_sentences
+from notebound.evidence.values import Unverified
 
 UNSUPPORTED = "the cited quotes do not seem to say this"
 CONTRADICTED = "the cited quotes seem to say otherwise"

@@ -2,7 +2,7 @@
 
 import re
 
-from notebound.text.terms import analyse, stop_terms
+from notebound.documents.text.terms import analyse, stop_terms
 
 _ATTRIBUTION = re.compile(
     r"^(?:(?:yes|no|however|also|in (?:short|summary|addition|total)|overall|finally|so|for example"

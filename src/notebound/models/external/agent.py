@@ -13,14 +13,14 @@ import acp
 from acp.schema import TextContentBlock
 from msgspec.structs import replace
 
-from notebound.config.options import EXTERNAL, Options
+from notebound.base.config.options import EXTERNAL, Options
+from notebound.base.prompts import prompt
 from notebound.context.view import Context, transcript
 from notebound.errors import UsageError
 from notebound.models.external.client import Client
 from notebound.models.external.programs import find_program
 from notebound.models.external.serving import LONGEST_LINE, serving
 from notebound.models.protocol import Model, ModelError, Traits
-from notebound.prompts import prompt
 from notebound.session.events import ModelReply, Reminder, Result, ToolOk
 from notebound.session.steps import Step
 from notebound.session.values import Call

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 import msgspec
 from msgspec import Struct
 
-from notebound.config.settings import SECRET_ENDINGS, Secrets, Settings
+from notebound.base.config.settings import SECRET_ENDINGS, Secrets, Settings
 from notebound.errors import UsageError, missing_extra
 
 SETTING = "external_agents"

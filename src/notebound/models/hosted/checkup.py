@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from notebound.config.network import proxy_for
+from notebound.base.config.network import proxy_for
 from notebound.context.view import Context
 from notebound.errors import UsageError
 from notebound.models.hosted.model import HostedModel

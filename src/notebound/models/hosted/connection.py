@@ -15,7 +15,7 @@ from typing import Any
 import httpx2
 import msgspec
 
-from notebound.config.network import remedy, untrusted
+from notebound.base.config.network import remedy, untrusted
 from notebound.models.hosted.endpoint import Endpoint
 from notebound.models.hosted.failures import Failure, Unreachable, error_in, refusal
 from notebound.models.hosted.sdks import open_sdk

@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from notebound.config.options import Amount, Count
-from notebound.config.settings import Settings
+from notebound.base.config.options import Amount, Count
+from notebound.base.config.settings import Settings
 from notebound.errors import UsageError
 from notebound.gate.network import is_loopback
 from notebound.models.protocol import Prices

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from notebound.base.prompts import prompt
 from notebound.context.view import Context, as_json
 from notebound.models.hosted.wire import Json
-from notebound.prompts import prompt
 from notebound.session.events import ModelReply, ToolSpec, UserMessage
 from notebound.session.steps import Entry, Step
 

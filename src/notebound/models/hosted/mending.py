@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
+from notebound.base.prompts import prompt
 from notebound.context.view import as_json
 from notebound.models.hosted.wire import RawCall, RawReply, at
-from notebound.prompts import prompt
 from notebound.session.events import ToolSpec
 from notebound.session.values import Call
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from notebound.config.options import Options
-from notebound.config.settings import Secrets
+from notebound.base.config.options import Options
+from notebound.base.config.settings import Secrets
 from notebound.context.tokens import estimate_tokens
 from notebound.context.view import Context, as_json, without_images
 from notebound.errors import UsageError

@@ -6,7 +6,7 @@ import re
 import time
 from pathlib import Path
 
-from notebound.config import home
+from notebound.base.config import home
 from notebound.models.hosted.endpoint import Endpoint
 from notebound.models.hosted.failures import Failure
 from notebound.models.hosted.wire import Json

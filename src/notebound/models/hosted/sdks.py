@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx2
 
-from notebound.config.network import transport_for
+from notebound.base.config.network import transport_for
 from notebound.models.hosted.endpoint import Endpoint
 
 _PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "content-length", "user-agent"}

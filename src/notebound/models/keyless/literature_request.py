@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from notebound.scholar.identifiers import names_in, without_names
+from notebound.outside.scholar.identifiers import names_in, without_names
 from notebound.session.attachments import MENTION
 
 _WORKS = r"(?:papers?|articles?|stud(?:y|ies)|works?|publications?|preprints?|literature|research)"

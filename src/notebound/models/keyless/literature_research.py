@@ -7,23 +7,24 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from notebound.answering.request.follow_ups import fragment_of, leans_back
 from notebound.context.view import Context
+from notebound.documents.text.languages import DEFAULT
+from notebound.documents.text.relevance import Query
 from notebound.evidence.citations import CITE
-from notebound.evidence.sources import is_url
+from notebound.evidence.values import ALL_NOTES
 from notebound.models.keyless.base import data_of
 from notebound.models.keyless.literature_request import Request, request_of
 from notebound.models.keyless.quoting import LITERATURE, answer_from, decline, notes_for
 from notebound.models.keyless.web_research import has_web
 from notebound.models.scripted import Reply, call
-from notebound.ranking.request.follow_ups import fragment_of, leans_back
+from notebound.notes.sources import is_url
+from notebound.outside.web.mentions import urls_in
 from notebound.session.events import Result, ToolOk
-from notebound.session.values import ALL_NOTES, Call
-from notebound.text.languages import DEFAULT
-from notebound.text.relevance import Query
+from notebound.session.values import Call
 from notebound.tools.builtin.hits import Hits
 from notebound.tools.builtin.scholar.finding import Papers
 from notebound.tools.builtin.scholar.reading import Fetched
-from notebound.web.mentions import urls_in
 
 _MOST_PAPERS = 5
 _Pair = tuple[Call, Result]

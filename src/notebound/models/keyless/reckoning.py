@@ -1,10 +1,10 @@
 """The built-in researcher's arithmetic: note the rows, calculate, and answer with the sum."""
 
+from notebound.answering.operations import TableSum
 from notebound.models.keyless.base import data_of
 from notebound.models.scripted import call
 from notebound.session.events import Result, ToolOk
 from notebound.session.values import Call
-from notebound.tables.operations import TableSum
 from notebound.tools.builtin.notes import Noted
 
 _NOT_SURE = "No sure answer was found. This is the closest sum, so check that its rows are the right ones:"

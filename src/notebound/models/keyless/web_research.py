@@ -3,11 +3,11 @@
 from notebound.context.view import Context
 from notebound.models.keyless.base import KeylessModel, data_of
 from notebound.models.scripted import Reply, call
+from notebound.outside.web.mentions import urls_in, without_urls
+from notebound.outside.web.sentences import Excerpts
 from notebound.session.events import Result, ToolOk
 from notebound.session.values import Call
 from notebound.tools.builtin.notes import Noted
-from notebound.web.mentions import urls_in, without_urls
-from notebound.web.sentences import Excerpts
 
 _AT_ONCE = 3
 _MOST_PAGES = 6

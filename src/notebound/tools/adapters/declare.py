@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from notebound.config.options import Options
+from notebound.base.config.options import Options
 from notebound.errors import UsageError
 from notebound.tools.adapters.declared import is_agent, is_langchain_tool, required_secrets
 from notebound.tools.tool import Tool, Toolset

@@ -10,8 +10,8 @@ from contextlib import aclosing, closing
 from itertools import islice
 from typing import Any
 
+from notebound.base.system.threads import in_thread, in_thread_until_cancelled
 from notebound.errors import UsageError
-from notebound.system.threads import in_thread, in_thread_until_cancelled
 from notebound.tools.adapters.declared import declared_traits
 from notebound.tools.adapters.signature import Signature, innermost
 from notebound.tools.arguments import validator

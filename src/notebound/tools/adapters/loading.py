@@ -11,10 +11,10 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
 
-from notebound.config.options import Options
-from notebound.config.settings import Settings
+from notebound.base.config.options import Options
+from notebound.base.config.settings import Settings
 from notebound.errors import UsageError
-from notebound.signin.accounts import Account
+from notebound.outside.signin.accounts import Account
 from notebound.tools.adapters.declared import is_agent, is_langchain_tool
 from notebound.tools.adapters.mcp_config import SERVERS, McpServer, configured_servers, servers_in_file
 from notebound.tools.adapters.sandboxed import SandboxedTool, is_sandboxed, pinned

@@ -11,8 +11,8 @@ from jsonschema import SchemaError
 from mcp import types
 from referencing.exceptions import Unresolvable
 
+from notebound.base.system.threads import in_thread
 from notebound.session.values import Image
-from notebound.system.threads import in_thread
 from notebound.tools.adapters.functions import portable_name
 from notebound.tools.adapters.mcp_connection import Connection
 from notebound.tools.adapters.mcp_entry import Entry
@@ -103,7 +103,7 @@ async def _pictures(blocks: Sequence[types.ContentBlock], run_context: RunContex
     sent = {at: block.data for at, block in enumerate(blocks) if isinstance(block, types.ImageContent)}
     if not (sent and run_context.resources.traits.images):
         return {}
-    from notebound.readers.pictures import picture_of_image
+    from notebound.documents.readers.pictures import picture_of_image
 
     tokens = run_context.allowance * 3 // 4 // len(sent) - 20
     drawn = await in_thread(lambda: {at: picture_of_image(data, tokens) for at, data in sent.items()})

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from notebound.config.settings import Secrets
+from notebound.base.config.settings import Secrets
 from notebound.errors import UsageError, missing_extra
 from notebound.tools.adapters.mcp_entry import Entry
 from notebound.tools.tool import Tool

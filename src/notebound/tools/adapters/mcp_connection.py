@@ -15,7 +15,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.dispatcher import ProgressFnT
 from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
 
-from notebound.config.network import remedy, transport_for
+from notebound.base.config.network import remedy, transport_for
 from notebound.errors import NoteboundError
 from notebound.session.masking import masked
 from notebound.tools.adapters.mcp_entry import Entry

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from notebound.config.options import Amount
+from notebound.base.config.options import Amount
 from notebound.tools.tool import DEFAULT_SECONDS
 
 

@@ -5,9 +5,9 @@ from collections.abc import AsyncGenerator
 
 import httpx2
 
+from notebound.base.system.threads import in_thread
+from notebound.outside.signin.accounts import Account
 from notebound.session.events import Stopped
-from notebound.signin.accounts import Account
-from notebound.system.threads import in_thread
 from notebound.tools.tool import Postponed
 
 

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import msgspec
 
-from notebound.config.options import Options
+from notebound.base.config.options import Options
+from notebound.base.system.threads import in_thread
 from notebound.errors import UsageError
-from notebound.sandbox.git import is_git, pin
-from notebound.sandbox.limits import SandboxError, users_limits
-from notebound.sandbox.runtime import Invocation
+from notebound.outside.sandbox.git import is_git, pin
+from notebound.outside.sandbox.limits import SandboxError, users_limits
+from notebound.outside.sandbox.runtime import Invocation
+from notebound.outside.signin.accounts import Account
 from notebound.session.events import Stopped
-from notebound.signin.accounts import Account
-from notebound.system.threads import in_thread
 from notebound.tools.arguments import validator
 from notebound.tools.run_context import RunContext, approve
 from notebound.tools.tool import Arguments, PauseForInput, Postponed, Tool, ToolFailure
@@ -38,8 +38,8 @@ class SandboxedTool:
     """Raises `UsageError` at once for a bad manifest or a missing runtime. It is built at its first call."""
 
     def __init__(self, source: str, options: Options) -> None:
-        from notebound.sandbox.package import Package
-        from notebound.sandbox.sandbox import Sandbox
+        from notebound.outside.sandbox.package import Package
+        from notebound.outside.sandbox.sandbox import Sandbox
 
         self._package = Package(source)
         self._manifest = self._package.manifest

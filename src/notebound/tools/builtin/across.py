@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from notebound.neural.meaning import load_meaning
-from notebound.ranking import Evidence, find_evidence
+from notebound.answering import Evidence, find_evidence
+from notebound.answering.neural.meaning import load_meaning
+from notebound.documents.text.relevance import Query
+from notebound.documents.text.sentences import split_sentences
 from notebound.session.values import Shown
-from notebound.text.relevance import Query
-from notebound.text.sentences import split_sentences
 from notebound.tools.builtin.paths import open_document, sources_in_scope
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output
@@ -92,8 +92,8 @@ def _line(finding: Finding) -> str:
 
 def compare(run_context: RunContext, old: str, new: str) -> Output:
     """List what changed between two versions of a document, as [-old-]{+new+} words."""
-    from notebound.versions.changes import compare_documents
-    from notebound.versions.text import as_text
+    from notebound.documents.versions.changes import compare_documents
+    from notebound.documents.versions.text import as_text
 
     comparison = compare_documents(*open_document(run_context, old), *open_document(run_context, new))
     return Output(as_text(comparison), read=(comparison.old, comparison.new))

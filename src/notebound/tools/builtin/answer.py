@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
+from notebound.documents.tables.arithmetic import Expression, written
 from notebound.session.events import Reminder, ToolOk
 from notebound.session.steps import Step
 from notebound.session.values import Draft
-from notebound.tables.arithmetic import Expression, written
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output, ToolFailure
 

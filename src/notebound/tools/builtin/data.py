@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from notebound.library import Document, Unreadable
-from notebound.readers.encoding import decode
-from notebound.tables.columns import Cell, column_cells
-from notebound.tables.numbers import read_numbers
+from notebound.documents.library import Document, Unreadable
+from notebound.documents.readers.encoding import decode
+from notebound.documents.tables.columns import Cell, column_cells
+from notebound.documents.tables.numbers import read_numbers
 from notebound.tools.adapters.functions import function_tool
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output, ToolFailure

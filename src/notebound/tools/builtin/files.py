@@ -5,11 +5,11 @@ from itertools import takewhile
 
 from msgspec import Struct
 
+from notebound.answering import key_sentence as find_key_sentence
 from notebound.context.tokens import MOST_CHARS_A_TOKEN, count_up_to, fit
-from notebound.library import Document
-from notebound.ranking import key_sentence as find_key_sentence
+from notebound.documents.library import Document
+from notebound.documents.text.stretches import line_span, page_span, section_span
 from notebound.session.values import Shown
-from notebound.text.stretches import line_span, page_span, section_span
 from notebound.tools.builtin.paths import open_document, sources_in_scope
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output, ToolFailure

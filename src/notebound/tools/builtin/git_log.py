@@ -7,9 +7,9 @@ fetch missing objects. `git rev-list` ignores the first three where `git log` wo
 import os
 from pathlib import Path
 
-from notebound.library.roots import Root
-from notebound.system.programs import run_program
-from notebound.system.threads import in_thread
+from notebound.base.system.programs import run_program
+from notebound.base.system.threads import in_thread
+from notebound.documents.library.roots import Root
 from notebound.tools.adapters.functions import function_tool
 from notebound.tools.builtin.shell import ShellFiles
 from notebound.tools.run_context import RunContext, approve

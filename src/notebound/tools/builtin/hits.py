@@ -3,11 +3,12 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from notebound.answering import Evidence, Findings
+from notebound.answering.operations import TableSum, operation_of
+from notebound.answering.request.intent import Intent
 from notebound.context.tokens import fit
-from notebound.ranking import Evidence, Findings
-from notebound.ranking.request.intent import Intent
-from notebound.session.values import Note, Shown
-from notebound.tables.operations import TableSum, operation_of
+from notebound.evidence.values import Note
+from notebound.session.values import Shown
 from notebound.tools.builtin.files import Listing
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output
@@ -75,7 +76,7 @@ def as_a_sum(run_context: RunContext, question: str, findings: Findings) -> Outp
     can_calculate = any(spec.name == "calculate" for spec in run_context.offered)
     if findings.unknown or not (can_calculate and operation_of(question)):
         return None
-    from notebound.tables.questions import find_sum
+    from notebound.answering.sums import find_sum
 
     sources = list(dict.fromkeys([*(hit.source for hit in findings.evidence), *findings.scope]))
     opened = ((source, run_context.resources.sources.current(source)) for source in sources[:_MOST_NAMED])

@@ -4,13 +4,13 @@ import heapq
 import re
 from collections.abc import Iterator
 
-from notebound.evidence.notes import shown
+from notebound.documents.text.document import Document
+from notebound.documents.text.relevance import Query
+from notebound.documents.text.sentences import split_sentences
 from notebound.evidence.quotes import Span, whole_sentences
+from notebound.notes.file import shown
 from notebound.session import events as e
 from notebound.session.session import Session
-from notebound.text.document import Document
-from notebound.text.relevance import Query
-from notebound.text.sentences import split_sentences
 
 _MOST = 100
 _EXCERPT = 300

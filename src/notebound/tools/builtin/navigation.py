@@ -7,9 +7,9 @@ from itertools import islice
 from time import monotonic
 
 from notebound.context.tokens import shortened
-from notebound.library import Document, Unreadable
+from notebound.documents.library import Document, Unreadable
+from notebound.documents.text.sections import outline as sections_of
 from notebound.session.values import Image, Shown
-from notebound.text.sections import outline as sections_of
 from notebound.tools.builtin.paths import open_document, sources_in_scope
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output, ToolFailure
@@ -70,8 +70,8 @@ def outline(run_context: RunContext, path: str) -> str:
 
 def view_page(run_context: RunContext, path: str, page: int = 1) -> Output:
     """See a PDF's page or an image, as for a chart. Note what only it shows with its source and no quote."""
-    from notebound.readers.pictures import picture_of_file
-    from notebound.system.workers import Workers
+    from notebound.base.system.workers import Workers
+    from notebound.documents.readers.pictures import picture_of_file
 
     resources = run_context.resources
     if not resources.traits.images:

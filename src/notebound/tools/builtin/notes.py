@@ -6,17 +6,17 @@ from contextlib import suppress
 
 from msgspec import Struct
 
+from notebound.base.system.threads import in_thread
 from notebound.context.paging import more_line
 from notebound.context.tokens import fit, shortened
+from notebound.documents.library import Document, Unreadable
+from notebound.documents.text.document import Place
+from notebound.documents.text.stretches import NoSuchStretch, page_span
 from notebound.evidence.citations import places
 from notebound.evidence.quotes import QuoteNotFound, locate_as_meant
-from notebound.evidence.sources import digest
-from notebound.library import Document, Unreadable
+from notebound.evidence.values import Note
+from notebound.notes.sources import digest
 from notebound.session.masking import MASK
-from notebound.session.values import Note
-from notebound.system.threads import in_thread
-from notebound.text.document import Place
-from notebound.text.stretches import NoSuchStretch, page_span
 from notebound.tools.builtin.memory import memories, remembered
 from notebound.tools.run_context import Resources, RunContext
 from notebound.tools.tool import Output, ToolFailure

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from notebound.ranking.wording import plainly, words_of
-from notebound.session.values import Note
-from notebound.text.languages import detect_language
-from notebound.text.terms import analyse
+from notebound.answering.wording import plainly, words_of
+from notebound.documents.text.languages import detect_language
+from notebound.documents.text.terms import analyse
+from notebound.evidence.values import Note
 
 _MOST = 0.7
 

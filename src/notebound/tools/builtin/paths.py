@@ -2,7 +2,7 @@
 
 from fnmatch import fnmatch
 
-from notebound.library import Document, Unreadable
+from notebound.documents.library import Document, Unreadable
 from notebound.tools.run_context import Resources, RunContext
 from notebound.tools.tool import ToolFailure
 

@@ -6,12 +6,12 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from notebound.answering import Findings, find_evidence
+from notebound.answering.neural.meaning import HINT, is_first_time, load_meaning
+from notebound.answering.request.each import asked_of_each
+from notebound.answering.request.intent import intent_of
+from notebound.answering.summary import summarise
 from notebound.evidence.citations import cited_ids
-from notebound.neural.meaning import HINT, is_first_time, load_meaning
-from notebound.ranking import Findings, find_evidence
-from notebound.ranking.request.each import asked_of_each
-from notebound.ranking.request.intent import intent_of
-from notebound.ranking.summary import summarise
 from notebound.session.attachments import MENTION
 from notebound.session.events import Notice
 from notebound.session.session import Session

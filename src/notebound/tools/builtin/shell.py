@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from notebound.base.system.programs import run_program
+from notebound.base.system.threads import in_thread
+from notebound.documents.library.rules import option_patterns
 from notebound.gate import Denied
 from notebound.gate.commands import NAMES, Command, judge
-from notebound.library.rules import option_patterns
-from notebound.system.programs import run_program
-from notebound.system.threads import in_thread
 from notebound.tools.adapters.functions import function_tool
 from notebound.tools.results import MOST_CHARACTERS
 from notebound.tools.run_context import Resources, RunContext, approve

@@ -1,6 +1,6 @@
 """The built-in tools that are offered only when an option switches them on, and imported only then."""
 
-from notebound.config.options import EXTERNAL, Options
+from notebound.base.config.options import EXTERNAL, Options
 from notebound.tools.tool import Tool, Toolset
 
 
@@ -16,7 +16,7 @@ def switched_on(options: Options) -> list[Tool | Toolset]:
 
         tools.append(ScholarTools(NetworkGate(options.allow_hosts)))
     if options.screen:
-        from notebound.screen.display import require
+        from notebound.outside.screen.display import require
 
         require(options.screen, options.apps)
         from notebound.tools.screen import ScreenTools

@@ -5,15 +5,15 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
-from notebound.config.options import Options
-from notebound.config.settings import Settings
+from notebound.base.config.options import Options
+from notebound.base.config.settings import Settings
 from notebound.gate.network import NetworkGate
+from notebound.outside.web.browser import Browser, find_chromium
+from notebound.outside.web.client import Client, Limits
 from notebound.tools.adapters.functions import function_tool
 from notebound.tools.builtin.web_fetch import Fetcher
 from notebound.tools.builtin.web_search import Searcher
 from notebound.tools.tool import Tool, Toolset
-from notebound.web.browser import Browser, find_chromium
-from notebound.web.client import Client, Limits
 
 _SEARCH_SECONDS = 20
 # Each request, and the reading of each page, has its own time limit.

@@ -3,19 +3,19 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from notebound.base.system.threads import in_thread
 from notebound.context.tokens import fit
-from notebound.evidence.sources import Snapshot, keep_snapshot
+from notebound.documents.library import Unreadable
 from notebound.gate.network import Url
-from notebound.library import Unreadable
-from notebound.system.threads import in_thread
+from notebound.notes.sources import Snapshot, keep_snapshot
+from notebound.outside.web.browser import Browser, Rendered
+from notebound.outside.web.client import Client, Response
+from notebound.outside.web.pages import is_html, read_page
+from notebound.outside.web.sentences import Excerpts, Sentence, best_sentences
 from notebound.tools.builtin.files import read_file
 from notebound.tools.builtin.web_origins import was_supplied
 from notebound.tools.run_context import RunContext, approve
 from notebound.tools.tool import Arguments, Output, ToolFailure
-from notebound.web.browser import Browser, Rendered
-from notebound.web.client import Client, Response
-from notebound.web.pages import is_html, read_page
-from notebound.web.sentences import Excerpts, Sentence, best_sentences
 
 _FOOTER_TOKENS = 20
 

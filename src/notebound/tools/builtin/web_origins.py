@@ -1,9 +1,9 @@
 """Whether a URL was given to the model, or is of its own making."""
 
-from notebound.evidence.sources import is_url
+from notebound.notes.sources import is_url
+from notebound.outside.web.mentions import urls_in
 from notebound.session import events as e
 from notebound.tools.run_context import Resources
-from notebound.web.mentions import urls_in
 
 
 def was_supplied(url: str, resources: Resources) -> bool:

@@ -7,12 +7,12 @@ from notebound.context.tokens import shortened
 from notebound.errors import AccountError
 from notebound.gate import Denied
 from notebound.gate.network import NetworkGate, Url
+from notebound.outside.web import services
+from notebound.outside.web.client import Client, WebError
+from notebound.outside.web.services import Brave, Hub, HubKind, Result, Results, Searxng
 from notebound.session.events import Stopped
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output, Postponed, ToolFailure
-from notebound.web import services
-from notebound.web.client import Client, WebError
-from notebound.web.services import Brave, Hub, HubKind, Result, Results, Searxng
 
 _MOST_TOKENS = 2500
 _FOOTER_TOKENS = 45

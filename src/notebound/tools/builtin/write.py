@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from notebound.config import home
+from notebound.base.config import home
+from notebound.documents.library.rules import is_session
 from notebound.errors import UsageError
 from notebound.gate import Denied, Gate
-from notebound.library.rules import is_session
 from notebound.tools.adapters.functions import function_tool
 from notebound.tools.run_context import Resources, RunContext
 from notebound.tools.tool import Tool, ToolFailure

@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 from typing import Any
 
-from notebound.aliases import ARGUMENTS
+from notebound.base.aliases import ARGUMENTS
 from notebound.session.events import ToolOk
 from notebound.tools.tool import Arguments
 

@@ -7,9 +7,9 @@ from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from notebound.base.prompts import prompt
 from notebound.errors import missing_extra
-from notebound.prompts import prompt
-from notebound.sandbox.limits import users_limits
+from notebound.outside.sandbox.limits import users_limits
 from notebound.session.events import ToolSpec
 from notebound.session.session import Session
 from notebound.tools.code_mode.functions import Functions, stubs
@@ -62,7 +62,7 @@ class _Saved:
 
 
 async def _run(pool: "AsyncMonty", arguments: Arguments, run_context: RunContext) -> str:
-    from notebound.sandbox.interpreter import Interpreter
+    from notebound.outside.sandbox.interpreter import Interpreter
 
     saved = _Saved(run_context.resources.session, run_context.call.id)
     functions = Functions(run_context, arguments["code"])

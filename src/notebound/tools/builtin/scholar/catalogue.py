@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
-from notebound.scholar.identifiers import known, names, names_in
-from notebound.scholar.literature import Found, Literature, open_services
-from notebound.scholar.works import Work
+from notebound.errors import Unreadable
+from notebound.outside.scholar.identifiers import known, names, names_in
+from notebound.outside.scholar.literature import Found, Literature, open_services
+from notebound.outside.scholar.works import Work
+from notebound.outside.web.client import Client
 from notebound.session.events import Stopped
-from notebound.text.document import Unreadable
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Postponed, ToolFailure
-from notebound.web.client import Client
 
 
 class Catalogue:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from notebound.context.tokens import shortened
-from notebound.scholar.literature import Found
-from notebound.scholar.query import MOST_WORDS, words_of
-from notebound.scholar.services.protocol import Direction
-from notebound.scholar.works import Work
+from notebound.outside.scholar.literature import Found
+from notebound.outside.scholar.query import MOST_WORDS, words_of
+from notebound.outside.scholar.services.protocol import Direction
+from notebound.outside.scholar.works import Work
 from notebound.tools.builtin.scholar.catalogue import Catalogue, left_out, name_of
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output, ToolFailure

@@ -4,12 +4,12 @@ from dataclasses import replace as with_fields
 
 from msgspec.structs import replace
 
-from notebound.evidence.sources import PAPERS
-from notebound.library import Library
-from notebound.neural.meaning import load_meaning
-from notebound.ranking import Findings, find_evidence
-from notebound.ranking.request.intent import Intent, intent_of
-from notebound.ranking.summary import summarise
+from notebound.answering import Findings, find_evidence
+from notebound.answering.neural.meaning import load_meaning
+from notebound.answering.request.intent import Intent, intent_of
+from notebound.answering.summary import summarise
+from notebound.documents.library import Library
+from notebound.notes.sources import PAPERS
 from notebound.tools.builtin.hits import as_hits
 from notebound.tools.builtin.scholar.reading import about, kept_paper
 from notebound.tools.run_context import RunContext

@@ -1,7 +1,7 @@
 """Keeps the words of the user's documents out of the queries that leave the machine."""
 
-from notebound.scholar.query import MOST_WORDS, words_of
-from notebound.system.threads import in_thread
+from notebound.base.system.threads import in_thread
+from notebound.outside.scholar.query import MOST_WORDS, words_of
 from notebound.tools.builtin.web_origins import users_words
 from notebound.tools.run_context import Resources, RunContext, approve
 from notebound.tools.tool import Arguments

@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 
 from msgspec import Struct
 
+from notebound.base.system.threads import in_thread
 from notebound.context.tokens import fit
-from notebound.evidence.sources import Snapshot, keep_paper
-from notebound.scholar.identifiers import names, names_in
-from notebound.scholar.texts import get_text
-from notebound.system.threads import in_thread
-from notebound.text.document import Unreadable
+from notebound.errors import Unreadable
+from notebound.notes.sources import Snapshot, keep_paper
+from notebound.outside.scholar.identifiers import names, names_in
+from notebound.outside.scholar.texts import get_text
 from notebound.tools.builtin.files import read_file
 from notebound.tools.builtin.scholar.catalogue import Catalogue, name_of
 from notebound.tools.run_context import RunContext

@@ -5,8 +5,9 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
+from notebound.base.prompts import prompt
 from notebound.gate.network import NetworkGate
-from notebound.prompts import prompt
+from notebound.outside.web.client import Client, Limits
 from notebound.tools.adapters.functions import function_tool
 from notebound.tools.builtin.scholar.catalogue import Catalogue
 from notebound.tools.builtin.scholar.finding import Finder
@@ -14,7 +15,6 @@ from notebound.tools.builtin.scholar.passages import scholar_passages
 from notebound.tools.builtin.scholar.privacy import permit_query
 from notebound.tools.builtin.scholar.reading import Reader
 from notebound.tools.tool import Tool
-from notebound.web.client import Client, Limits
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The loop, one launch of it, and the Python interface."""

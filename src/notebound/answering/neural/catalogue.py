@@ -1,0 +1,76 @@
+"""Which model has which role, and whether it is there. This module imports nothing heavy."""
+
+import hashlib
+import shlex
+import shutil
+import sys
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from notebound.base.config import home
+from notebound.base.config.settings import Settings
+from notebound.errors import UsageError
+
+SETTING = "small_models"
+RECIPE = 1
+"""Prepared models are kept under this: raise it with any change to how they are prepared."""
+
+# In a clone, the program is in a `.venv` that nobody has activated.
+_OFF_PATH = not shutil.which("notebound") and shutil.which("notebound", path=Path(sys.executable).parent)
+SETUP = shlex.join([_OFF_PATH or "notebound", "setup"])
+
+
+class Local(msgspec.Struct, frozen=True):
+    """A model that runs here. `name` is its name on the Hugging Face Hub, or its folder."""
+
+    name: str
+    purpose: str = ""
+    megabytes: int = 0
+    optional: bool = False
+    files: dict[str, str] = {}
+    """The SHA-256 of each file. A model that the user names has none."""
+
+    @property
+    def folder(self) -> Path:
+        """Where it is once prepared. The folder appears whole or not at all."""
+        version = hashlib.sha256(repr((self.name, self.files, RECIPE)).encode()).hexdigest()[:12]
+        return home.models_folder() / f"{Path(self.name).name}-{version}"
+
+
+class Remote(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A model behind a server that the user names. `key` is the name of a secret."""
+
+    url: str
+    model: str
+    key: str = ""
+
+
+_DEFAULTS = msgspec.convert(
+    tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text("utf-8")), dict[str, Local]
+)
+ROLES = tuple(_DEFAULTS)
+FOR_QUESTIONS = tuple(role for role in ROLES if not _DEFAULTS[role].optional)
+_MAY_BE_REMOTE = ("embedder", "reranker", "referee", "multilingual")
+
+
+def chosen(role: str) -> Local | Remote:
+    """The model that the settings name for the role, or else ours."""
+    named = Settings().get(SETTING, dict[str, str | Remote], {})
+    if unknown := sorted(named.keys() - set(ROLES)):
+        raise UsageError(f'The setting "{SETTING}" has no role {unknown[0]}. There are: {", ".join(ROLES)}.')
+    model, default = named.get(role), _DEFAULTS[role]
+    if isinstance(model, Remote) and role not in _MAY_BE_REMOTE:
+        raise UsageError(
+            f'The {role} in the setting "{SETTING}" cannot be a server. Give a name or a folder.'
+        )
+    if isinstance(model, str) and model != default.name:
+        return Local(model, default.purpose)
+    return model if isinstance(model, Remote) else default
+
+
+def missing(roles: Iterable[str]) -> list[Local]:
+    """The models that `notebound setup` has yet to prepare."""
+    return [model for model in map(chosen, roles) if isinstance(model, Local) and not model.folder.is_dir()]

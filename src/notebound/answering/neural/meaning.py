@@ -1,0 +1,83 @@
+"""The small models that a question is searched with, if there are any."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from notebound.answering.neural.catalogue import FOR_QUESTIONS, SETUP, Local, Remote, chosen, missing
+from notebound.base.config.home import models_folder
+from notebound.errors import UsageError
+
+if TYPE_CHECKING:
+    from notebound.answering.neural.remote import Server
+    from notebound.answering.neural.roles import Embedder, Reader, Reranker
+
+HINT = f"Questions are matched by their words alone. To match their meaning too, run: {SETUP}"
+
+
+@dataclass(frozen=True)
+class Meaning:
+    embedder: "Embedder"
+    reranker: "Reranker"
+    referee: "Reranker"
+    """A slower reranker, for the short list."""
+    reader: "Reader"
+    multilingual: "Embedder | None" = None
+
+
+def is_ready(mode: str) -> bool:
+    """`mode` is the option `meaning`."""
+    ready = mode != "off" and not missing(FOR_QUESTIONS)
+    if mode == "on" and not ready:
+        raise UsageError(f"--meaning on needs the small models. Run `{SETUP}`, or give --meaning auto.")
+    return ready
+
+
+def has_been(occasion: str) -> bool:
+    return (models_folder() / f".{occasion}").exists()
+
+
+def is_first_time(occasion: str) -> bool:
+    """True once for each user, so that they are "asked" and "told" about the models only once."""
+    try:
+        models_folder().mkdir(parents=True, exist_ok=True)
+        (models_folder() / f".{occasion}").touch(exist_ok=False)
+    except OSError:
+        return False
+    return True
+
+
+def load_meaning(mode: str) -> Meaning | None:
+    """Never downloads. Each model is opened when it is first used."""
+    if not is_ready(mode):
+        return None
+    from notebound.answering.neural.roles import Reader
+
+    reader = chosen("reader")
+    assert isinstance(reader, Local)
+    return Meaning(
+        _embedder("embedder"),
+        _reranker("reranker"),
+        _reranker("referee"),
+        Reader(reader.folder),
+        None if missing(["multilingual"]) else _embedder("multilingual"),
+    )
+
+
+def _embedder(role: str) -> "Embedder":
+    from notebound.answering.neural.roles import LocalEmbedder
+
+    model = chosen(role)
+    return LocalEmbedder(model.folder) if isinstance(model, Local) else _server(model)
+
+
+def _reranker(role: str) -> "Reranker":
+    from notebound.answering.neural.roles import LocalReranker
+
+    model = chosen(role)
+    return LocalReranker(model.folder) if isinstance(model, Local) else _server(model)
+
+
+def _server(remote: Remote) -> "Server":
+    from notebound.answering.neural.remote import Server
+
+    return Server(remote)

@@ -1,0 +1,1 @@
+"""The front ends: the command, the servers, batches and grids, and reports."""

@@ -1,0 +1,52 @@
+"""One question's answer, as a row of a batch or a cell of a grid."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from notebound.evidence.values import Citation, Unverified
+from notebound.session.values import Usage
+
+_OUTCOMES = {"not_found": "not found", "error": "failed"}
+
+
+class Row(msgspec.Struct, frozen=True):
+    id: str
+    question: str
+    file: str | None
+    """The one document that was asked, in a batch that asks each."""
+    seed: int
+    status: str = "error"
+    answer: str = ""
+    sources: list[Citation] = []
+    unverified: list[Unverified] = []
+    usage: Usage = Usage()
+    session: str | None = None
+    sure: bool = False
+    value: str | None = None
+    scope: list[str] = []
+    heading: str = ""
+    brief: str = ""
+    """What a cell says above its quote: the value, or a language model's answer without its citations."""
+
+    @property
+    def outcome(self) -> str:
+        """One of "sure", "not sure" and "not found", or else "stopped", "waiting" or "failed"."""
+        if self.status == "answered":
+            return "sure" if self.sure else "not sure"
+        return _OUTCOMES.get(self.status, self.status)
+
+    @property
+    def quotes(self) -> list[Citation]:
+        """The citations of an answer. What a declined or broken run had noted is no answer."""
+        return self.sources if self.status == "answered" else []
+
+
+def as_grid(rows: Sequence[Row]) -> tuple[list[Row], list[list[Row | None]]]:
+    """A row that stands for each column, and each document's cells. A cell that is not done yet is None."""
+    columns: dict[tuple[str, str], Row] = {}
+    documents: dict[tuple[str | None, int], dict[tuple[str, str], Row]] = {}
+    for row in rows:
+        columns.setdefault((row.id, row.question), row)
+        documents.setdefault((row.file, row.seed), {})[row.id, row.question] = row
+    return list(columns.values()), [[cells.get(key) for key in columns] for cells in documents.values()]

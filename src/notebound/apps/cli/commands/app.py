@@ -1,0 +1,40 @@
+"""Open notebound in your browser, with each quote marked on its page.
+
+It prints its address, which holds a token, and serves only this machine. Ctrl-C stops it.
+"""
+
+import argparse
+import sys
+
+from notebound.apps.cli.arguments import (
+    add_document_options,
+    add_model_options,
+    add_tool_options,
+    session_options,
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", metavar="N", type=int, default=0, help="default: any that is free")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    add_document_options(parser)
+    add_model_options(parser)
+    add_tool_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    import threading
+    import webbrowser
+
+    from notebound.apps.servers.app.server import Server
+
+    server = Server(session_options(arguments), arguments.port)
+    print(server.address, flush=True)
+    print("Whoever has that address can read your documents. Ctrl-C stops the app.", file=sys.stderr)
+    if not arguments.no_browser:
+        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+    try:
+        server.run()
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,40 @@
+"""Print the sentences that best match some words or a question, each with its place."""
+
+import argparse
+import sys
+import textwrap
+
+from notebound.apps.cli.arguments import add_document_options
+from notebound.apps.cli.indexing import embedding_progress, list_files, refreshed_library
+from notebound.apps.cli.terminal.lines import one_line, printable
+from notebound.errors import UsageError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", metavar="WORDS", nargs="+", help="plain words; there is no query syntax")
+    add_document_options(parser, required=True)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from notebound.answering import find_evidence
+    from notebound.answering.neural.meaning import load_meaning
+
+    query = " ".join(arguments.words)
+    if not query.strip():
+        raise UsageError("There is nothing to search for. Give some words or a question.")
+    meaning = load_meaning(arguments.meaning or "auto")
+    library = refreshed_library(arguments)
+    list_files("skipped", library.skipped(), sys.stderr)
+    list_files("partly read", library.warnings(), sys.stderr)
+    findings = find_evidence(library, query, meaning=meaning, progress=embedding_progress)
+    if findings.scope:
+        print(one_line(f"Looked only in: {', '.join(findings.scope)}"), file=sys.stderr)
+    if findings.found and not findings.sure:
+        print("No sure answer. The closest:", file=sys.stderr)
+    if not findings.found:
+        print("No good match." + " The nearest:" * bool(findings.evidence), file=sys.stderr)
+    for number, evidence in enumerate(findings.evidence):
+        headers = [evidence.place.headers] if evidence.place.headers not in evidence.quote else []
+        print("\n" * bool(number) + one_line(f"{evidence.source}, {evidence.place}"))
+        print(textwrap.indent(printable("\n".join([*headers, evidence.quote])), "    "))
+    return 0 if findings.found else 1

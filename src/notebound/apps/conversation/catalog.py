@@ -1,0 +1,128 @@
+"""Listing saved sessions, looking into them and deleting them. Nothing here calls a model."""
+
+import re
+import shutil
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from filelock import Timeout
+from msgspec import Struct
+
+from notebound.apps.conversation.recent import used_sessions
+from notebound.base.config import home
+from notebound.errors import StorageError, UsageError
+from notebound.gate import Gate
+from notebound.notes.file import NotesFile
+from notebound.session import events as e
+from notebound.session.follow import is_running, lock_of
+from notebound.session.journal import JournalReader
+from notebound.session.session import JOURNAL, NOTES, OWN_FILES, TITLE
+from notebound.session.store import find_session, session_name
+
+
+class Summary(Struct, frozen=True):
+    id: str
+    status: str
+    """An answer's status, or else "running", "interrupted" or "damaged"."""
+    updated: datetime
+    turns: int
+    question: str
+    """The first."""
+    sure: bool
+    """Of the last answer."""
+
+
+def known_sessions() -> list[Path]:
+    """Those that the user messaged or resumed, the latest first, then the rest of the data folder."""
+    used = [folder for folder in map(Path, used_sessions()) if (folder / JOURNAL).is_file()]
+    journals = home.sessions_folder().resolve().glob(f"*/{JOURNAL}")
+    stored = [journal.parent for journal in sorted(journals, key=lambda path: -path.stat().st_mtime_ns)]
+    # A run that could not write its first record, as on a full disk, leaves nothing to open.
+    return [folder for folder in dict.fromkeys([*used, *stored]) if (folder / JOURNAL).stat().st_size]
+
+
+def chosen_session(name: str | None) -> Path:
+    """The session with this id or folder, or with none the latest."""
+    if name is not None:
+        return find_session(name)
+    if not (sessions := known_sessions()):
+        raise UsageError('There is no session yet. Start one with: notebound run "QUESTION" --folder DIR')
+    return sessions[0]
+
+
+def listed_session(name: str) -> Path:
+    """Like `chosen_session`, for a front end that may not name just any folder."""
+    if (folder := find_session(name)) not in known_sessions():
+        raise UsageError(f"There is no session {name!r}. `notebound sessions` lists them.")
+    return folder
+
+
+def title(folder: Path) -> str:
+    """Empty unless the user has given one."""
+    path = folder / TITLE
+    return path.read_text("utf-8", "replace") if path.is_file() else ""
+
+
+def rename(folder: Path, new_title: str) -> None:
+    Gate(write=[folder]).replace(folder / TITLE, " ".join(new_title.split()).encode())
+
+
+def summarise(folder: Path) -> Summary:
+    questions, status, sure = [], "interrupted", False
+    try:
+        for record in JournalReader(folder / JOURNAL):
+            status = "waiting" if isinstance(record.data, e.Asked) else "interrupted"
+            if isinstance(record.data, e.TurnResult):
+                status, sure = record.data.status, record.data.sure
+            elif isinstance(record.data, e.Start | e.TurnStart):
+                questions.append(record.data.question)
+    except (StorageError, OSError):
+        status = "damaged"
+    updated = datetime.fromtimestamp(int((folder / JOURNAL).stat().st_mtime)).astimezone()
+    status = "running" if is_running(folder) else status
+    sure = sure and status == "answered"
+    return Summary(session_name(folder), status, updated, len(questions), "".join(questions[:1]), sure)
+
+
+def read_notes(folder: Path) -> str:
+    return NotesFile(folder / NOTES, Gate(write=[folder])).read().replace("\r\n", "\n")
+
+
+def delete(folder: Path) -> bool:
+    """Removes the session's own files, and its folder if that leaves it empty. False if the notes stay."""
+    try:
+        _require_ours(folder)
+        with (lock := lock_of(folder, seconds=0.3)):
+            kept = [NOTES] if _holds_the_users_lines(folder) else []
+            for path in (folder / name for name in OWN_FILES if name not in kept):
+                if path.is_dir() and not path.is_symlink():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink(missing_ok=True)
+    except Timeout:
+        raise StorageError(f"The session in {folder} is running. Stop it, then delete it.") from None
+    except OSError as error:
+        raise StorageError(f"Cannot delete the session in {folder}: {error.strerror or error}.") from error
+    with suppress(OSError):
+        Path(lock.lock_file).unlink(missing_ok=True)
+        folder.rmdir()
+    return not kept
+
+
+def _holds_the_users_lines(folder: Path) -> bool:
+    """In a folder that the user named, notes.md may be older than the session."""
+    if session_name(folder) == folder.name or (folder / NOTES).is_symlink():
+        return False
+    lines = NotesFile(folder / NOTES, Gate(write=[folder])).read().splitlines()
+    return any(line.strip() and not re.search(r"\[n\d+\]\s*$", line) for line in lines)
+
+
+def _require_ours(folder: Path) -> None:
+    """Another program may have a journal.jsonl too, and a notes.md beside it."""
+    if session_name(folder) == folder.name:
+        return
+    with suppress(StorageError):
+        if next(iter(JournalReader(folder / JOURNAL)), None):
+            return
+    raise StorageError(f"{folder / JOURNAL} does not begin like a notebound journal, so nothing was deleted.")

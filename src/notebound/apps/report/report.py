@@ -1,0 +1,114 @@
+"""What a report holds, whatever its format: each answer, with its citations checked again now."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+
+from notebound.apps.report.bibliography import DEFAULT_STYLE, Run, bibliography
+from notebound.apps.report.links import link_to
+from notebound.apps.report.works import Works
+from notebound.documents.library.folder import SkippedFile
+from notebound.documents.text.reference import Reference
+from notebound.evidence.pieces import Piece, Pieces
+from notebound.evidence.text import what_was_checked, where_it_looked, written_sum
+from notebound.notes.judges import ByRecord
+from notebound.notes.sources import is_url
+from notebound.notes.verify import Verdict, Verifier
+from notebound.session.transcript import Outcome, Transcript
+
+_STATUS = {"not_found": "Not found", "waiting": "Waiting for the user", "error": "Failed"}
+
+
+@dataclass(frozen=True)
+class Footnote:
+    number: int
+    verdict: Verdict
+    link: str
+    """Empty where there is nothing to open."""
+    reference: Reference | None = None
+
+    @property
+    def work(self) -> str:
+        """Such as "Møe and Aas 2021, p. 4". Empty unless the source is a paper."""
+        return self.reference.cited(self.verdict.page) if self.reference else ""
+
+
+@dataclass(frozen=True)
+class Section:
+    outcome: Outcome
+    lines: list[list[Piece]]
+    footnotes: dict[str, Footnote]
+    """By the id of the note."""
+
+    @property
+    def status(self) -> str:
+        if self.outcome.status == "answered" and not self.outcome.sure:
+            return "Not sure"
+        return _STATUS.get(self.outcome.status, self.outcome.status.capitalize())
+
+    @property
+    def sums(self) -> list[tuple[str, list[Footnote]]]:
+        """Each calculation, with the sources of its numbers."""
+        return [(written_sum(one), [self.footnotes[key] for key in one.notes]) for one in self.outcome.sums]
+
+    @property
+    def checked(self) -> str:
+        """Where the answer was looked for, if not everywhere, and which checks ran."""
+        scope = [f"{where_it_looked(self.outcome.scope)}."] if self.outcome.scope else []
+        return " ".join(scope + [what_was_checked(self.outcome.checks)] * bool(self.footnotes))
+
+    @property
+    def fallen(self) -> int:
+        return sum(not footnote.verdict.stands for footnote in self.footnotes.values())
+
+
+@dataclass(frozen=True)
+class Report:
+    transcript: Transcript
+    sections: list[Section]
+    checked: str
+    """The day on which the quotes were checked again."""
+    works: Works
+    style: str = DEFAULT_STYLE
+
+    @cached_property
+    def bibliography(self) -> list[list[Run]]:
+        return bibliography(self.works, self.style)
+
+    @property
+    def left_out(self) -> list[SkippedFile]:
+        skipped = self.transcript.state.skipped
+        partly = [SkippedFile(file.source, f"read in part: {file.reason}") for file in skipped.partly_read]
+        return skipped.files + partly
+
+
+def build_report(
+    transcript: Transcript, verifier: Verifier, base: Path | None, style: str = DEFAULT_STYLE
+) -> Report:
+    """Links to files are relative to `base`, so that they still work when both are moved or sent."""
+    sections: list[Section] = []
+    numbered = 0
+    for outcome in transcript.outcomes:
+        footnotes = {
+            verdict.citation.id: Footnote(
+                number, verdict, _link(verdict, verifier, base), _reference(verdict, verifier)
+            )
+            for number, verdict in enumerate(verifier.check(outcome), numbered + 1)
+        }
+        numbered += len(footnotes)
+        sections.append(Section(outcome, Pieces(outcome.draft, ByRecord(outcome)).lines, footnotes))
+    references = (footnote.reference for section in sections for footnote in section.footnotes.values())
+    works = Works(filter(None, references))
+    return Report(transcript, sections, datetime.now(UTC).date().isoformat(), works, style)
+
+
+def _reference(verdict: Verdict, verifier: Verifier) -> Reference | None:
+    """As it is now, since the user may have corrected an entry. A file that lost the quote may be another."""
+    document = verifier.document(verdict.source) if verdict.stands else None
+    return (document.reference if document else None) or verdict.citation.reference
+
+
+def _link(verdict: Verdict, verifier: Verifier, base: Path | None) -> str:
+    path = None if is_url(verdict.source) else verifier.path(verdict.source)
+    return link_to(verdict.source, path, verdict.page, base)

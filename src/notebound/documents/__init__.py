@@ -1,0 +1,1 @@
+"""From files to text: reading, listing and indexing them, their tables, and their versions."""

@@ -1,0 +1,164 @@
+"""Figures as people write them, each with its scale, currency, percent, sign and unit."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import pairwise
+
+from notebound.documents.text.digits import value_of
+
+
+def _by_name(table: dict[str, str]) -> dict[str, str]:
+    return {name: value for names, value in table.items() for name in names.split()}
+
+
+POWERS = _by_name({
+    "hundred": "2", "thousand thousands k tsd tausend 千": "3", "万 萬": "4", "lakh lakhs": "5",
+    "million millions millionen millones mio m mm mn mln": "6", "crore crores": "7", "亿 億": "8",
+    "billion billions b bn milliard milliards milliarde milliarden mrd": "9", "trillion trillions tn": "12",
+})  # fmt: skip
+SCALES = {3: "thousand", 5: "lakh", 6: "million", 7: "crore", 9: "billion", 12: "trillion"}
+CURRENCIES = _by_name({
+    "$ us$ usd dollar dollars cad aud sgd hkd nzd": "$", "€ eur euro euros": "€", "£ gbp": "£",
+    "¥ jpy yen cny rmb yuan": "¥", "₹ inr rupees": "₹", "chf": "CHF",
+})  # fmt: skip
+_UNITS = _by_name({
+    "ms millisecond": "time 0.001", "second sec": "time 1", "minute min": "time 60", "hour hr": "time 3600",
+    "day": "time 86400", "week": "time 604800", "month": "months 1", "year": "months 12",
+    "mm millimetre millimeter": "length 0.001", "cm centimetre centimeter": "length 0.01",
+    "m metre meter": "length 1", "km kilometre kilometer": "length 1000", "inch inches": "length 0.0254",
+    "foot feet ft": "length 0.3048", "mile": "length 1609.344", "µg μg mcg microgram": "mass 0.000001",
+    "mg milligram": "mass 0.001", "g gram": "mass 1", "kg kilo kilogram": "mass 1000",
+    "ton tonne": "mass 1000000", "lb pound": "mass 453.59237", "oz ounce": "mass 28.3495",
+    "ml millilitre milliliter": "volume 0.001", "litre liter": "volume 1", "gallon": "gallons 1",
+    "kb kilobyte": "data 1", "mb megabyte": "data 1000", "gb gigabyte": "data 1000000",
+    "tb terabyte": "data 1000000000", "kw kilowatt": "power 1", "mw megawatt": "power 1000",
+    "gw gigawatt": "power 1000000", "°c celsius": "celsius 1", "°f fahrenheit": "fahrenheit 1",
+})  # fmt: skip
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
+    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+WORDS = {"dozen": 12, "thirtieth": 30} | {
+    word: first + step * at
+    for words, first, step in ((_SMALL, 0, 1), (_TENS, 20, 10), (_ORDINALS, 1, 1))
+    for at, word in enumerate(words.split())
+}
+
+
+def _any_of(names: dict[str, str] | dict[str, int]) -> str:
+    return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+
+
+_SPELT = rf"(?:{_any_of(WORDS)})"
+_QUANTITY = re.compile(
+    rf"""(?P<open>\(\s?)?(?P<minus>(?<![\w%)-])[-−–])?
+    (?:(?P<currency>(?<![a-z])(?:{_any_of(CURRENCIES)})|[$€£¥₹])\s{{0,3}})?(?P<inner>\(\s?|[-−])?
+    (?:(?<![\d.])(?<!\d,)(?P<digits>\d{{1,3}}(?:[ '’\u00a0\u2009\u202f]\d{{3}})+(?!\d)(?:[.,]\d+)?
+        |\d+(?:[.,]\d+)*)
+      |(?<![\w.])(?P<fraction>\.\d+)
+      |\b(?P<spelt>{_SPELT}(?:[- ]hundred(?:\s(?:and\s)?{_SPELT})?)?(?:(?<=ty)[- ]{_SPELT})?
+        |a(?=\s[mb]illion))\b(?!(?:-\w+)?\s\(\d+\)))
+    (?P<close>\s?\))?
+    (?:\s?(?P<scale>{_any_of(POWERS)})(?![a-z\d²]))?
+    (?:[\s-]?(?P<percent>%|％|per\s?cent(?:age\spoints?)?\b|prozent\b|pct\b|pp\b|(?P<basis>basis\spoints?|bps?)\b)
+      |[\s-]?(?:(?:business|working|calendar|metric|degrees)\s)?(?P<unit>{_any_of(_UNITS)})s?(?![\w²])
+      |\s?(?P<after>{_any_of(CURRENCIES)})(?![a-z]|\s*\(?\d))?
+    (?P<late>\s?\))?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_RANGE = re.compile(r"\s?(?:[-–—]|to|and|or)\s?")
+_STATED = re.compile(
+    rf"(?<![\d.,])(?<!\d )\b(?P<word>(?:thousand|million|billion|lakh|crore)s?)\b"
+    rf"|(?:[$€£¥₹]|\b(?:{_any_of(CURRENCIES)})) ?(?P<letters>k|m|mm|mn|bn?)\b|(?<![\d,.])['’]?000s?\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    text: str
+    start: int
+    end: int
+    values: tuple[Decimal, ...]
+    """Without sign or scale, and to as many places as were written. 3.000 can be read in two ways."""
+    power: int | None = None
+    """Of ten: 6 for "million"."""
+    percent: bool = False
+    currency: str = ""
+    unit: tuple[str, Decimal] | None = None
+    """What it measures, and its size."""
+    sign: str = ""
+    """"-", or "(" for an accountant's brackets, which may also be plain ones."""
+
+    @property
+    def is_bare(self) -> bool:
+        return self.power is None and not (self.percent or self.currency or self.unit)
+
+
+def quantities(text: str, start: int = 0, end: int | None = None) -> list[Quantity]:
+    matches = _QUANTITY.finditer(text, start, len(text) if end is None else end)
+    found = [quantity for match in matches for quantity in _read(match)]
+    for at, (low, high) in enumerate(pairwise(found)):  # In "5 to 7 million", both are millions.
+        is_range = _RANGE.fullmatch(text, low.end, high.start) and low.values[0] < high.values[0]
+        if is_range and replace(low, currency="").is_bare and not re.fullmatch(r"(19|20)\d\d", low.text):
+            found[at] = replace(low, power=high.power, percent=high.percent, unit=high.unit)
+    return found
+
+
+def stated_powers(text: str) -> list[int]:
+    """The scales that words such as "in millions" or "$'000" set for other figures."""
+    names = ((found["word"] or found["letters"] or "k").lower() for found in _STATED.finditer(text))
+    return list(dict.fromkeys(int(POWERS[name]) for name in names))
+
+
+def stated_currency(text: str) -> str:
+    named = {CURRENCIES.get(word, "") for word in re.findall(r"[$€£¥₹]|[a-z]+", text.lower())} - {""}
+    return named.pop() if len(named) == 1 else ""
+
+
+def _read(found: re.Match[str]) -> list[Quantity]:
+    digits = found["digits"] or found["fraction"]
+    values = _values(digits) if digits else (Decimal(spelt_number(found["spelt"])),)
+    if not values:  # Such as 3.11.2 or 4,5,6: each part stands for itself.
+        parts = re.compile(r"\d+").finditer(found.string, *found.span("digits"))
+        return [Quantity(part[0], *part.span(), (Decimal(part[0]),)) for part in parts]
+    currency = CURRENCIES.get((found["currency"] or found["after"] or "").lower(), "")
+    scale, unit = found["scale"] or "", (found["unit"] or "").lower()
+    if scale in ("m", "mm") and not (currency or unit):
+        scale, unit = "", scale
+    dimension, _, size = _UNITS.get(unit, "").partition(" ")
+    opened, closed = found["open"] or (found["inner"] or "").startswith("("), found["close"] or found["late"]
+    minus = found["minus"] or (found["inner"] in ("-", "−") and found["currency"])
+    start, end = found.span()
+    if not closed and found["open"]:
+        start = found.end("open")
+    if not (minus or found["currency"] or opened) and found["inner"]:
+        start = found.end("inner")
+    if found["late"] and not (opened and not found["close"]):
+        end = found.start("late")
+    if not opened and end == found.end("close"):
+        end = found.start("close")
+    power = -2 if found["basis"] else int(POWERS[scale.lower()]) if scale else None
+    sign = "-" if minus else "(" if opened and closed else ""
+    measure = (dimension, Decimal(size)) if size else None
+    text = found.string[start:end]
+    return [Quantity(text, start, end, values, power, bool(found["percent"]), currency, measure, sign)]
+
+
+def _values(digits: str) -> tuple[Decimal, ...]:
+    """What it may mean, with a point or with a comma as the decimal mark. 35,000 is never 35."""
+    digits = re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", digits))
+    if len(digits) > 60:
+        return ()
+    marks = "." if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits) else ".,"
+    return tuple(dict.fromkeys(value for mark in marks if (value := value_of(digits, mark)) is not None))
+
+
+def spelt_number(words: str) -> int:
+    value = 0
+    for word in re.findall(r"\w+", words.lower()):
+        value = value * 100 if word == "hundred" else value + WORDS.get(word, int(word == "a"))
+    return value

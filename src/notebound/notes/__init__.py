@@ -1,0 +1,1 @@
+"""Notes, their sources, and the review of an answer that cites them."""

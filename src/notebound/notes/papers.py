@@ -1,0 +1,28 @@
+"""What an answer must say of the papers that it cites, whatever the model wrote."""
+
+from collections.abc import Sequence
+
+from notebound.evidence.values import Citation, Unverified
+from notebound.notes.sources import Sources, is_url
+
+_RETRACTED = "this paper has been retracted"
+
+
+def doubts_about(citations: Sequence[Citation], sources: Sources) -> list[Unverified]:
+    """One for each paper that is retracted, or of which that could not be checked."""
+    doubts = []
+    for source, reference in {citation.source: citation.reference for citation in citations}.items():
+        snapshot = sources.snapshot(source) if reference and is_url(source) else None
+        if reference and (reason := _RETRACTED if reference.retracted else snapshot and snapshot.doubt):
+            doubts.append(Unverified(reference.label, reason))
+    return doubts
+
+
+def warning(doubts: Sequence[Unverified]) -> str:
+    return "\n".join(f"Not sure. {doubt.text}: {doubt.reason}." for doubt in doubts)
+
+
+def abstracts_only(citations: Sequence[Citation]) -> list[str]:
+    references = (citation.reference for citation in citations)
+    labels = dict.fromkeys(one.label for one in references if one and one.abstract_only)
+    return [f"Only the abstract was read of: {'; '.join(labels)}."] if labels else []

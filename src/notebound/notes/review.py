@@ -1,0 +1,179 @@
+"""Accepting a draft or sending it back, and writing the answer that a launch ends with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from msgspec.structs import asdict, replace
+
+from notebound.base.prompts import prompt
+from notebound.evidence.citations import cited_ids, tidied
+from notebound.evidence.pieces import Pieces
+from notebound.evidence.text import what_was_checked, where_it_looked, whole_text
+from notebound.evidence.values import ALL_NOTES, Sum, Unverified
+from notebound.notes.judges import BySources
+from notebound.notes.papers import abstracts_only, doubts_about, warning
+from notebound.notes.sources import Sources
+from notebound.session.events import Finish, Reminder, TurnResult
+from notebound.session.state import State
+from notebound.session.values import Draft, Status
+
+if TYPE_CHECKING:  # The checks take a while to load, and an answer of quotes alone needs none.
+    from notebound.evidence.checks.claims import Check
+    from notebound.evidence.checks.support import Entailment
+
+REPAIRS = 2
+NO_DOCUMENTS = "There were no documents to search. Check --folder, --include, --exclude and any .gitignore."
+NO_SOURCES = "This answer has no sources: nothing in it was checked."
+_INDEX = "`notebound index --folder DIR`"
+
+
+@dataclass(frozen=True)
+class Checked:
+    pieces: Pieces
+    sums: list[Sum]
+    checks: list[str]
+
+
+class Reviewer:
+    def __init__(
+        self, state: State, sources: Sources, session: str, own_checks: Sequence["Check"] = ()
+    ) -> None:
+        self._state = state
+        self._sources = sources
+        self._session = session
+        self._own_checks = own_checks
+        self._last: tuple[object, Checked] | None = None
+        self.writes_prose = True
+        """False where code writes the answer from the tools' results. Only its sums are then checked."""
+        self.entailment: Entailment | None = None
+
+    async def review(self, draft: Draft) -> Finish | Reminder:
+        if self._state.notes.highest or self._state.researching:
+            draft = replace(draft, text=tidied(draft.text))
+        repairs = self._state.turn.reminded["repair"]
+        problems = await self._problems(draft) if repairs < REPAIRS else []
+        if not problems:
+            return Finish(**asdict(draft))
+        return Reminder("repair", prompt("repair").format(problems="\n".join(f"- {p}" for p in problems)))
+
+    async def final(self, finish: Finish) -> TurnResult:
+        checked = await self._check(finish.text, found=finish.found)
+        unsourced = finish.found and self._must_cite(finish.text) and not checked.pieces.citations
+        answered = finish.found and not unsourced and bool(finish.text.strip())
+        text = whole_text(checked.pieces, checked.sums) or "The model gave no answer."
+        status: Status = "answered" if answered else "not_found"
+        result = self._result(status, checked, NO_SOURCES if unsourced else "", text)
+        return replace(
+            result,
+            sure=answered and finish.sure and not result.unverified,
+            value=finish.value if answered and _is_grounded(finish.value, checked) else None,
+            scope=list(finish.scope or self._state.turn.scope),
+        )
+
+    async def partial(self, status: Status, why: str, next_step: str) -> TurnResult:
+        """What the notes hold so far. Nobody waits for a model to judge them."""
+        checked = await self._check(ALL_NOTES, found=True, quickly=True)
+        held = whole_text(checked.pieces, checked.sums)
+        held = (
+            f"Partial result. The notes so far:\n{held}" if held else "Partial result: nothing is noted yet."
+        )
+        return self._result(status, checked, why, held, next_step)
+
+    def _must_cite(self, text: str) -> bool:
+        """Code may write what needs no source, such as the list of the documents."""
+        return self._state.researching and (self.writes_prose or ALL_NOTES in text or bool(cited_ids(text)))
+
+    async def _problems(self, draft: Draft) -> list[str]:
+        if not draft.text.strip() and draft.found:
+            return ["It is empty."]
+        pieces = (await self._check(draft.text, found=draft.found)).pieces
+        problems = []
+        if draft.found and self._must_cite(draft.text) and not pieces.citations:
+            problems.append("It cites no note that has a source. Use add_note, then cite the note like [n3].")
+        if self.writes_prose:
+            faults = (item for item in pieces.unverified if self._goes_back(item, draft))
+            problems += dict.fromkeys(f"{item.text.rstrip('.')}: {item.reason}." for item in faults)
+        return problems
+
+    def _goes_back(self, item: Unverified, draft: Draft) -> bool:
+        from notebound.notes.suite import goes_back
+
+        if item.claim:
+            return goes_back(item, self._state)
+        note = self._state.notes.current.get(item.text)
+        return not (note and (note.by_user or note.id not in cited_ids(draft.text)))
+
+    async def _check(self, text: str, *, found: bool, quickly: bool = False) -> Checked:
+        """A draft is looked at when it is submitted, accepted and written out. Once will do."""
+        state = self._state
+        key = text, found, quickly, state.steps, state.prefix_version, state.notes.highest, state.turn.said
+        if self._last and self._last[0] == key:
+            return self._last[1]
+        notes = state.notes.current
+        judge = BySources(notes, self._sources, notes if self.writes_prose else state.notes.of_this_turn)
+        pieces = Pieces(text, judge)
+        checked = Checked(pieces, [], ["quotes"] if pieces.citations else [])
+        if self.writes_prose or state.turn.calculates:
+            from notebound.notes.suite import run_checks
+
+            judge.doubts, sums, names = await run_checks(
+                text,
+                pieces,
+                state,
+                self._sources,
+                found=found,
+                writes_prose=self.writes_prose,
+                entailment=None if quickly else self.entailment,
+                own=() if quickly else self._own_checks,
+            )
+            checked = Checked(pieces, sums, [*checked.checks, *names])
+        self._last = key, checked
+        return checked
+
+    def _result(self, status: Status, checked: Checked, why: str, *sections: str) -> TurnResult:
+        resolved = checked.pieces
+        doubts = doubts_about(resolved.citations, self._sources)
+        skipped, pending = self._state.skipped, self._state.progress.pending
+        footer = [what_was_checked(checked.checks)] if resolved.citations else []
+        footer += abstracts_only(resolved.citations)
+        if scope := self._state.turn.scope:
+            footer.insert(0, where_it_looked(scope))
+        notes = self._state.notes
+        if deleted := {note.id for note in notes.removed if note.source} - notes.current.keys():
+            footer.append(f"Notes that were deleted from notes.md, and not used: {len(deleted)}.")
+        if self._state.indexed and not self._state.indexed.documents and not skipped.files:
+            footer.append(NO_DOCUMENTS)
+        if count := len(skipped.files):
+            footer.append(f"{_files(count)} left out and not searched. {_INDEX} says why.")
+        if count := len(skipped.partly_read):
+            footer.append(f"{_files(count)} read only in part. {_INDEX} names what is missing.")
+        return TurnResult(
+            status=status,
+            text="\n\n".join(filter(None, [why, warning(doubts), *sections, "\n".join(footer)])),
+            citations=resolved.citations,
+            unverified=[*resolved.unverified, *doubts],
+            sums=checked.sums,
+            checks=checked.checks,
+            skipped=skipped.files,
+            question=self._state.turn.task,
+            usage=self._state.turn.usage,
+            session=self._session,
+            request=pending[0] if pending and status == "waiting" else None,
+        )
+
+
+def _is_grounded(value: str, checked: Checked) -> bool:
+    """Whether the short answer is part of a cited quote, or a figure that was calculated."""
+    words = " ".join(value.split())
+    if words and any(words in " ".join(citation.quote.split()) for citation in checked.pieces.citations):
+        return True
+    if not checked.sums or checked.pieces.unverified:
+        return False
+    from notebound.notes.suite import is_a_result
+
+    return is_a_result(value, checked.sums)
+
+
+def _files(count: int) -> str:
+    return "1 file was" if count == 1 else f"{count} files were"

@@ -1,1 +1,0 @@
-"""One launch, and the conversation that front ends hold through it."""

@@ -1,0 +1,63 @@
+import json
+import os
+import shutil
+
+import pytest
+
+from notebound import NoteboundError, UsageError
+from notebound.answering.neural.catalogue import Local, chosen
+from notebound.answering.neural.meaning import load_meaning
+from notebound.answering.neural.prepare import prepare
+from notebound.apps.cli.main import main
+from notebound.base.config.settings import Settings
+
+QUESTION = "How long is the pier?"
+TEXTS = ["The pier, built in 1871, is 340 metres long.", "The kiosk sells ice cream in summer."]
+
+
+@pytest.mark.slow
+def test_each_model_tells_the_answer_from_another_text(small_models):
+    meaning = load_meaning("on")
+    for embedder in (meaning.embedder, meaning.multilingual):
+        right, wrong = embedder.embed(TEXTS) @ embedder.embed([QUESTION])[0]
+        assert right > 0.5 > 0.3 > wrong
+    for reranker in (meaning.reranker, meaning.referee):
+        right, wrong = reranker.rerank([(QUESTION, text) for text in TEXTS])
+        assert right > 1 > -1 > wrong
+    (right, *_), (wrong, *_) = meaning.reader.read([(QUESTION, "Harbour. ", text) for text in TEXTS])
+    assert TEXTS[0][right.start : right.end].strip() in ("340 metres", "340 metres long")
+    assert right.odds > 0 > wrong.odds
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+
+
+@pytest.mark.slow
+def test_a_folder_in_the_settings_takes_a_models_place(small_models, tmp_path, monkeypatch):
+    shutil.copytree(chosen("reranker").folder, tmp_path / "mine")
+    monkeypatch.setenv("NOTEBOUND_MODELS", str(tmp_path / "models"))
+    Settings().set(
+        "small_models", dict.fromkeys(["embedder", "reranker", "referee", "reader"], str(tmp_path / "mine"))
+    )
+    assert main(["setup"]) == 0
+    assert load_meaning("on").reranker.rerank([(QUESTION, TEXTS[0])])[0] > 1
+
+
+def test_a_file_with_another_hash_is_refused_and_no_model_appears(tmp_path):
+    (tmp_path / "config.json").write_text("{}")
+    model = Local(str(tmp_path), files={"config.json": "0" * 64})
+    with pytest.raises(NoteboundError, match="not the file that this release expects"):
+        prepare(model)
+    assert not model.folder.exists()
+
+
+def test_a_kind_of_model_that_cannot_be_built_is_named(tmp_path):
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": "t5"}))
+    for name in ("tokenizer.json", "model.safetensors"):
+        (tmp_path / name).touch()
+    with pytest.raises(NoteboundError, match=r"t5.*Choose one of type bert"):
+        prepare(Local(str(tmp_path)))
+
+
+def test_a_wrong_role_in_the_settings_names_the_right_ones():
+    Settings().set("small_models", {"ranker": "x"})
+    with pytest.raises(UsageError, match=r"no role ranker.*reranker"):
+        load_meaning("auto")
