@@ -175,7 +175,8 @@ def test_a_warm_start_loads_no_parser(tmp_path):
     paper(tmp_path / "a.pdf")
     assert key_of(write_folder(tmp_path, {"a.bib": entry(file="a.pdf")}), "a.pdf") == "mine"
     code = (
-        "import sys; from notebound.documents.library import Library; found = Library(sys.argv[1]).document('a.pdf');"
+        "import sys; from notebound.documents.library import Library;"
+        "found = Library(sys.argv[1]).document('a.pdf');"
         "print(found.reference.key, *(name for name in sys.modules if 'bibtex' in name or 'sqlite' in name))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True).split() == ["mine"]
