@@ -198,7 +198,7 @@ class State:
                 self.skipped = event
             case e.Spent():
                 turn.usage += event.usage
-            case e.Stopped(cause="repeating"):
+            case e.Stopped(cause="repeating" | "model"):
                 turn.repeats = Repeats()
             case e.Stopped(cause="model" | "error"):
                 self.lowered_limit = None  # The user may mend the server before resuming.

@@ -3,6 +3,7 @@ from support.folders import write_files
 from support.sessions import FACTS
 
 from notebound import research
+from notebound.documents.library import Library
 
 FILMS = {
     "film.md": "# The Salt Road\n\nThe Salt Road is a 1974 film directed by Ilse Marwick.\n",
@@ -57,3 +58,15 @@ def test_long_quotes_fit_a_small_limit(tmp_path, filler):
     answer = research("night ferry leaves", folder=write_files(tmp_path / "long", files), token_limit=2000)
     assert answer.status == "answered"
     assert "leaves at 2" in answer.citations[0].quote
+
+
+def test_a_failed_search_is_an_error_however_often_it_fails_and_is_tried_again(tmp_path, out, monkeypatch):
+    def fail(*_, **__):
+        raise OSError("the disk is failing")
+
+    asked = "When does the night ferry leave?", write_files(tmp_path / "ferries", FERRIES), out
+    with monkeypatch.context() as broken:
+        broken.setattr(Library, "search", fail)
+        answers = [research(*asked) for _ in range(8)]
+    assert {(each.status, "the disk is failing" in each.text) for each in answers} == {("error", True)}
+    assert "22:00" in research(*asked).citations[0].quote

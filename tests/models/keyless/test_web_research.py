@@ -55,7 +55,7 @@ def test_it_reads_the_page_that_the_question_names_and_searches_nothing(site):
 def test_it_says_why_it_could_not_search(site):
     Settings().set("searxng_url", None)
     answer = ask(site)
-    assert answer.status == "not_found"
+    assert answer.status == "error"
     assert "notebound set searxng_url" in answer.text
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 import msgspec
 
 from notebound.context.view import Context
-from notebound.models.protocol import Model, Traits
+from notebound.models.protocol import Model, ModelError, Traits
 from notebound.models.scripted import Reply, as_reply, call
 from notebound.session.events import ModelReply, Reminder, Result, ToolOk
 from notebound.session.steps import Step
@@ -17,14 +17,34 @@ T = TypeVar("T")
 
 
 class KeylessModel(Model):
+    _has_replied = False
+    """In this launch."""
+
     async def open(self, notify: Callable[[str], None]) -> Traits:
+        self._has_replied = False
         return Traits(prompted=False, writes_prose=False)
 
     async def reply(self, context: Context) -> ModelReply:
-        return as_reply(_interrupted_answer(context) or self.choose(context))
+        """A failure is never "not found": it ends the launch, and the next launch tries that step again."""
+        reply = as_reply(_interrupted_answer(context) or self.choose(context))
+        has_replied, self._has_replied = self._has_replied, True
+        declines = any(made.arguments.get("found") is False for made in reply.calls)
+        if not (declines and (failure := _failure(context))):
+            return reply
+        if has_replied:
+            raise ModelError(f"{failure.tool} failed: {failure.text.removeprefix('Error: ')}")
+        return ModelReply(calls=context.steps[-1].reply.calls)
 
     @abstractmethod
     def choose(self, context: Context) -> Reply: ...
+
+
+def _failure(context: Context) -> Result | None:
+    """Of the last step. A dead link is none, once some other page was read."""
+    done = {result.tool for step in context.steps for _, result in step.pairs() if isinstance(result, ToolOk)}
+    last = (result for step in context.steps[-1:] for _, result in step.pairs())
+    excused = done & {"web_fetch"}
+    return next((each for each in last if not isinstance(each, ToolOk) and each.tool not in excused), None)
 
 
 def _interrupted_answer(context: Context) -> Call | None:
