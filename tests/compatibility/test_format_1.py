@@ -4,6 +4,7 @@ format-1 is from the first release. format-1-later has the fields that the forma
 folders, scopes, values, sections, units, sums, references and images.
 """
 
+import hashlib
 import json
 import shutil
 import subprocess
@@ -17,6 +18,7 @@ from support.sessions import events, journal, note_lines
 from notebound import Agent
 from notebound.base.config.settings import Secrets, Settings
 from notebound.models.hosted.endpoint import find_endpoint
+from notebound.session.events import FORMAT, NAMES
 from notebound.session.journal import JournalReader
 
 STORED = Path(__file__).with_name("format-1")
@@ -65,6 +67,26 @@ def test_the_session_resumes_with_its_notes_whole(session):
     assert "Ask about the waiting list" in answer.text
     assert note_lines(session)[: len(notes)] == notes
     assert (events(session, "notes_edited"), events(session, "notes_stale")) == (edits, [])
+
+
+def test_only_continuing_a_session_raises_its_format_and_nothing_else_changes(session):
+    before = journal(session)
+    agent = Agent.open(session)
+    assert (journal(session), before[0]["data"]["format"]) == (before, 1)
+
+    agent.run()
+
+    before[0]["data"]["format"] = FORMAT
+    assert journal(session)[: len(before)] == before
+
+
+def test_the_format_has_risen_if_the_events_differ_from_the_last_releases():
+    """At a release, put its format and its digest here."""
+    released_format, released_digest = 1, "03f9763ce440"
+    kinds = msgspec.json.schema_components(NAMES)[1]
+    fields = json.dumps({name: kind["properties"] for name, kind in kinds.items()}, sort_keys=True)
+    digest = hashlib.sha256(fields.encode()).hexdigest()[:12]
+    assert released_format + 1 == FORMAT or (FORMAT, digest) == (released_format, released_digest), digest
 
 
 def test_the_later_session_resumes_in_its_third_turn(tmp_path):

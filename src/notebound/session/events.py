@@ -10,7 +10,11 @@ from notebound.documents.library.folder import SkippedFile
 from notebound.evidence.values import Note
 from notebound.session.values import Answer, Call, Draft, Image, Remember, Request, Shown, Usage
 
-FORMAT = 1
+FORMAT = 2
+"""One more than the last release's, once anything here or in a stored value has been added since.
+
+Only add: an event, a field with a default, a choice. Each older journal is then valid in this format too.
+"""
 Attached = dict[str, str]
 """The paths of attached files, by the names that they are cited under."""
 

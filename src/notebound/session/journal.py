@@ -1,6 +1,7 @@
 """journal.jsonl: one record a line, only ever appended to."""
 
 import os
+import re
 from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 import msgspec
 
 from notebound.errors import StorageError
-from notebound.gate.paths import append_whole
+from notebound.gate.paths import Gate, append_whole
 from notebound.session.events import FORMAT, NAMES, Event, Record, Start
 from notebound.session.masking import masked
 
@@ -39,6 +40,7 @@ class JournalReader:
         self.path = path
         self.seq = 0
         self.offset = 0
+        self.format = FORMAT
 
     def __iter__(self) -> Iterator[Record]:
         if not self.path.is_file():
@@ -67,7 +69,7 @@ class JournalReader:
     def _check_format(self, first: _Line) -> None:
         if first.event != NAMES[Start]:
             raise ValueError("a journal begins with a start event")
-        version = msgspec.json.decode(first.data, type=_Version).format
+        self.format = version = msgspec.json.decode(first.data, type=_Version).format
         if version > FORMAT:
             raise StorageError(
                 f"{self.path} is in format {version}, newer than the {FORMAT} that this notebound reads. "
@@ -79,11 +81,13 @@ class JournalWriter:
     """Continues a journal that `reader` has read to its end."""
 
     def __init__(self, reader: JournalReader) -> None:
-        self._seq = reader.seq
+        self._seq, self._path, self._format = reader.seq, reader.path, reader.format
         self._file = reader.path.open("ab", buffering=0)
         self._file.truncate(reader.offset)
 
     def append(self, event: Event, secrets: Collection[str]) -> Record:
+        if self._format < FORMAT:
+            self._raise_format()
         event = masked(event, secrets)
         record = Record(self._seq + 1, now(), NAMES[type(event)], event)
         append_whole(self._file.fileno(), msgspec.json.encode(record) + b"\n")
@@ -95,6 +99,16 @@ class JournalWriter:
 
     def close(self) -> None:
         self._file.close()
+
+    def _raise_format(self) -> None:
+        """The one change to a written line. An older release reads the format there, and so refuses."""
+        self.close()
+        raised = re.sub(rb'("format":\s*)\d+', rb"\g<1>%d" % FORMAT, self._path.read_bytes(), count=1)
+        try:
+            Gate(write=[self._path]).replace(self._path, raised, private=True)
+        finally:
+            self._file = self._path.open("ab", buffering=0)
+        self._format = FORMAT
 
 
 def now() -> str:
