@@ -9,6 +9,7 @@ import msgspec
 
 from notebound.agent.loop import Loop
 from notebound.agent.running import Runnable, Running
+from notebound.answering.neural.meaning import by_words_alone
 from notebound.base.prompts import prompt
 from notebound.base.system.threads import in_thread
 from notebound.context.encodings import ESTIMATE, choose_counter, load_counter
@@ -129,6 +130,7 @@ class Launch:
         if self._state.options.summary == "model" and traits.prompted:
             self._window.summariser = Summariser(agent.model, budget, self._notify)
         self._reviewer.writes_prose = traits.writes_prose
+        self._reviewer.caveat = await in_thread(self._caveat)
         if traits.writes_prose:
             from notebound.models.judge import choose_judge
 
@@ -169,6 +171,11 @@ class Launch:
         run_calls, review = dispatcher.run_open_calls, self._reviewer.review
         show_draft = None if self._state.options.code else session.show_draft
         return Loop(self._state, model, self._window, budget, run_calls, catch_up, review, show_draft)
+
+    def _caveat(self) -> str | None:
+        options = self._state.options
+        may_search = self._state.has_documents and options.model != "mock"
+        return by_words_alone(options.meaning) if may_search else None
 
     def _configure(self, traits: Traits, counter: str, tools: list[Tool]) -> None:
         state = self._state

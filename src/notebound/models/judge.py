@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from notebound.answering.neural.catalogue import Local, chosen
 from notebound.answering.neural.entailment import LocalEntailment
+from notebound.answering.neural.runtime import no_runtime
 from notebound.base.config.options import KEYLESS, Options
 from notebound.base.prompts import prompt
 from notebound.context.tokens import estimate_tokens
@@ -29,7 +30,7 @@ def choose_judge(options: Options, budget: Budget, session: Session) -> Entailme
     if options.judge:
         return HostedJudge(options, budget, session)
     model = None if options.meaning == "off" else chosen("entailment")
-    if isinstance(model, Local) and model.folder.is_dir():
+    if isinstance(model, Local) and model.folder.is_dir() and not no_runtime():
         return LocalEntailment(model)
     return None
 

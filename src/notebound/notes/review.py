@@ -47,6 +47,8 @@ class Reviewer:
         self.writes_prose = True
         """False where code writes the answer from the tools' results. Only its sums are then checked."""
         self.entailment: Entailment | None = None
+        self.caveat: str | None = None
+        """What this machine lacks for a full search. It stands below each answer."""
 
     async def review(self, draft: Draft) -> Finish | Reminder:
         if self._state.notes.highest or self._state.researching:
@@ -139,6 +141,8 @@ class Reviewer:
         footer += abstracts_only(resolved.citations)
         if scope := self._state.turn.scope:
             footer.insert(0, where_it_looked(scope))
+        if self.caveat:
+            footer.append(self.caveat)
         notes = self._state.notes
         if deleted := {note.id for note in notes.removed if note.source} - notes.current.keys():
             footer.append(f"Notes that were deleted from notes.md, and not used: {len(deleted)}.")

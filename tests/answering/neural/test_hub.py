@@ -1,5 +1,6 @@
 """Fetching the small models from a Hub on loopback: behind a company's network, and when it fails."""
 
+import hashlib
 import os
 import shlex
 import signal
@@ -20,6 +21,7 @@ pytestmark = pytest.mark.slow
 HEADERS = {"X-Repo-Commit": "0" * 40, "ETag": '"1"', "Content-Length": "2"}
 MISSING = Reply(status=404, headers={"X-Error-Code": "EntryNotFound"})
 FILES = {"config.json": None, "tokenizer.json": None, "onnx/model.onnx": None, "model.safetensors": MISSING}
+FILES["1_Pooling/config.json"] = MISSING
 WEIGHTS = "/acme/tiny/resolve/main/onnx/model.onnx"
 LACKS = "Questions are matched by their words alone."
 
@@ -177,3 +179,25 @@ def test_the_hub_is_asked_for_the_files_and_nothing_else(first_command):
         first_command(site.url).communicate()
 
     assert set(site.paths) == set(pages())
+
+
+@pytest.mark.parametrize(
+    ("pinned", "main", "status"), [("{}", "[]", 0), (403, "{}", 0), (404, "{}", 0), (404, "[]", 1)]
+)
+def test_the_pinned_revision_is_asked_for_first_and_the_hash_decides(tmp_path, pinned, main, status):
+    files = dict.fromkeys(["config.json", "tokenizer.json", "model.onnx"], hashlib.sha256(b"{}").hexdigest())
+    replies = {
+        "0" * 40: Reply(pinned, headers=HEADERS) if pinned == "{}" else Reply(status=pinned),
+        "main": Reply(main, headers=HEADERS),
+    }
+    served = {f"/acme/tiny/resolve/{at}/{name}": reply for at, reply in replies.items() for name in files}
+    code = (
+        "from notebound.answering.neural.prepare import Local, prepare\n"
+        f"prepare(Local('acme/tiny', revision='0' * 40, files={files}))"
+    )
+    with serving(served) as site:
+        network = {"HF_ENDPOINT": site.url, "HF_HOME": str(tmp_path / "hf")}
+        done = subprocess.run([sys.executable, "-c", code], env=os.environ | network, capture_output=True)
+
+    assert done.returncode == status, done.stderr
+    assert (b"not the file that this release expects" in done.stderr) == bool(status)

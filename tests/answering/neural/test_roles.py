@@ -5,9 +5,11 @@ import shutil
 import pytest
 
 from notebound import NoteboundError, UsageError
-from notebound.answering.neural.catalogue import Local, chosen
+from notebound.answering.neural.catalogue import POOLING, Local, chosen
+from notebound.answering.neural.encoder import encoder
 from notebound.answering.neural.meaning import load_meaning
 from notebound.answering.neural.prepare import prepare
+from notebound.answering.neural.roles import LocalEmbedder, normalised
 from notebound.apps.cli.main import main
 from notebound.base.config.settings import Settings
 
@@ -39,6 +41,17 @@ def test_a_folder_in_the_settings_takes_a_models_place(small_models, tmp_path, m
     )
     assert main(["setup"]) == 0
     assert load_meaning("on").reranker.rerank([(QUESTION, TEXTS[0])])[0] > 1
+
+
+@pytest.mark.slow
+def test_an_embedder_is_pooled_by_its_first_token_where_it_says_so(small_models, tmp_path, monkeypatch):
+    mine = Local(str(shutil.copytree(chosen("embedder").folder, tmp_path / "mine")))
+    (tmp_path / "mine" / POOLING).parent.mkdir(exist_ok=True)
+    (tmp_path / "mine" / POOLING).write_text('{"pooling_mode_cls_token": true}')
+    monkeypatch.setenv("NOTEBOUND_MODELS", str(tmp_path / "models"))
+    prepare(mine)
+    ((_, tokens),) = encoder(mine.folder).run([QUESTION])
+    assert LocalEmbedder(mine.folder).embed([QUESTION]) == pytest.approx(normalised(tokens[:1]))
 
 
 def test_a_file_with_another_hash_is_refused_and_no_model_appears(tmp_path):

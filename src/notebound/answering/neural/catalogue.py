@@ -17,6 +17,8 @@ from notebound.errors import UsageError
 SETTING = "small_models"
 RECIPE = 1
 """Prepared models are kept under this: raise it with any change to how they are prepared."""
+POOLING = "1_Pooling/config.json"
+"""Where an embedder says how its tokens' vectors become one. One of ours needs it listed in `files`."""
 
 # In a clone, the program is in a `.venv` that nobody has activated.
 _OFF_PATH = not shutil.which("notebound") and shutil.which("notebound", path=Path(sys.executable).parent)
@@ -30,6 +32,8 @@ class Local(msgspec.Struct, frozen=True):
     purpose: str = ""
     megabytes: int = 0
     optional: bool = False
+    revision: str = "main"
+    """The commit on the Hub that holds `files`."""
     files: dict[str, str] = {}
     """The SHA-256 of each file. A model that the user names has none."""
 

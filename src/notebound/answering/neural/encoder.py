@@ -1,52 +1,62 @@
 """Runs a prepared model on texts, or on pairs of texts."""
 
-import os
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from notebound.answering.neural.catalogue import SETUP
+from notebound.answering.neural.runtime import run_each
 from notebound.errors import NoteboundError
-
-# onnxruntime reports to its maker unless this is set before it loads.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-
-import onnxruntime
 
 Floats = NDArray[np.float32]
 MOST_TOKENS = 512
-_THREADS = min(os.cpu_count() or 1, 8)
+_NO_MEMORY = ("bad_alloc", "bad allocation", "allocate", "MemoryError", "can't start new thread")
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class Encoder:
     """Each text runs alone, so no work goes into padding, and no score depends on its neighbours."""
 
     def __init__(self, folder: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        try:
-            self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self._session = onnxruntime.InferenceSession(
-                folder / "model.onnx", options, providers=["CPUExecutionProvider"]
-            )
-        except Exception as error:  # Neither library has a narrower base for its errors.
-            raise NoteboundError(
-                f"The model in {folder} is damaged. Delete that folder, and run `{SETUP}`."
-            ) from error
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(MOST_TOKENS)
-        self._inputs = [each.name for each in self._session.get_inputs()]
+        self._folder = folder
+        self._each(self._load, [folder])
 
     def run(self, texts: Sequence[str | tuple[str, str]]) -> list[tuple[Encoding, Floats]]:
         """Each text's tokens and the model's output. Several outputs are stacked on a last axis."""
-        with ThreadPoolExecutor(_THREADS) as pool:
-            return list(pool.map(self._run, texts))
+        return self._each(self._run, texts)
+
+    def _each(self, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+        try:
+            return run_each(function, items)
+        except Exception as error:  # Neither library has a narrower base for its errors.
+            if any(sign in repr(error) for sign in _NO_MEMORY):
+                raise NoteboundError(
+                    "There is not enough memory for the small models. Free some, or give --meaning off."
+                ) from error
+            raise NoteboundError(
+                f"The model in {self._folder} cannot be run: {str(error).strip().rstrip('.')}. "
+                f"If it is damaged, delete that folder and run `{SETUP}`."
+            ) from error
+
+    def _load(self, folder: Path) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(MOST_TOKENS)
+        self._session = onnxruntime.InferenceSession(
+            folder / "model.onnx", options, providers=["CPUExecutionProvider"], enable_fallback=False
+        )
+        self._inputs = [each.name for each in self._session.get_inputs()]
 
     def _run(self, text: str | tuple[str, str]) -> tuple[Encoding, Floats]:
         parts = [

@@ -1,9 +1,11 @@
 """The small models that a question is searched with, if there are any."""
 
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from notebound.answering.neural.catalogue import FOR_QUESTIONS, SETUP, Local, Remote, chosen, missing
+from notebound.answering.neural.runtime import no_runtime
 from notebound.base.config.home import models_folder
 from notebound.errors import UsageError
 
@@ -26,10 +28,18 @@ class Meaning:
 
 def is_ready(mode: str) -> bool:
     """`mode` is the option `meaning`."""
-    ready = mode != "off" and not missing(FOR_QUESTIONS)
+    ready = mode != "off" and not missing(FOR_QUESTIONS) and not no_runtime()
     if mode == "on" and not ready:
-        raise UsageError(f"--meaning on needs the small models. Run `{SETUP}`, or give --meaning auto.")
+        cause = no_runtime() or f"To fetch them, run: {SETUP}"
+        raise UsageError(f"--meaning on needs the small models, where --meaning auto does without. {cause}")
     return ready
+
+
+def by_words_alone(mode: str) -> str | None:
+    """What every answer must say where the small models cannot run, unless the user turned them off."""
+    if mode == "off" or (find_spec("onnxruntime") and missing(FOR_QUESTIONS)) or not no_runtime():
+        return None
+    return f"The question was matched by its words alone. {no_runtime()}"
 
 
 def has_been(occasion: str) -> bool:

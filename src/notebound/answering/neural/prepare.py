@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 import warnings
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from huggingface_hub import errors, hf_hub_download
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
-from notebound.answering.neural.catalogue import SETUP, Local
+from notebound.answering.neural.catalogue import POOLING, SETUP, Local
 from notebound.answering.neural.hub import connect_hub
 from notebound.base.config.network import remedy
 from notebound.errors import NoteboundError, StorageError, is_disk_full
@@ -44,6 +45,9 @@ def _build(model: Local) -> None:
     download.mkdir(parents=True, exist_ok=True)
     for name in ("config.json", "tokenizer.json"):
         shutil.copyfile(_file(model, download, name), draft / name)
+    if pooling := _fetched(model, download, POOLING):
+        (draft / POOLING).parent.mkdir(exist_ok=True)
+        shutil.copyfile(pooling, draft / POOLING)
     weights = _file(model, download, *_WEIGHTS)
     if weights.suffix == ".onnx":
         shutil.copyfile(weights, draft / "model.onnx")
@@ -55,13 +59,21 @@ def _build(model: Local) -> None:
 
 def _file(model: Local, work: Path, *names: str) -> Path:
     """The first of these files that the model has."""
-    folder = Path(model.name).expanduser()
     for name in names:
-        path = folder / name if folder.is_absolute() else _download(model, name, work)
-        if path and path.is_file():
-            _check(model, name, path)
+        if path := _fetched(model, work, name):
             return path
     raise NoteboundError(f"The model {model.name} has no {' or '.join(names)}. Choose another.")
+
+
+def _fetched(model: Local, work: Path, name: str) -> Path | None:
+    if model.files and name not in model.files:
+        return None
+    folder = Path(model.name).expanduser()
+    path = folder / name if folder.is_absolute() else _download(model, name, work)
+    if not path or not path.is_file():
+        return None
+    _check(model, name, path)
+    return path
 
 
 def _download(model: Local, name: str, work: Path) -> Path | None:
@@ -69,6 +81,10 @@ def _download(model: Local, name: str, work: Path) -> Path | None:
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Not enough free disk space")  # The error that follows says so.
+            if model.revision != "main":
+                with suppress(errors.HfHubHTTPError, errors.LocalEntryNotFoundError):
+                    return Path(hf_hub_download(model.name, name, revision=model.revision, local_dir=work))
+            # A mirror may serve nothing else. The hash decides whether it will do.
             return Path(hf_hub_download(model.name, name, local_dir=work))
     except errors.RemoteEntryNotFoundError:
         return None
@@ -93,7 +109,7 @@ def _check(model: Local, name: str, path: Path) -> None:
         return
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
-    if digest != model.files.get(name):
+    if digest != model.files[name]:
         path.unlink()
         raise NoteboundError(
             f"{name} of {model.name} is not the file that this release expects, so it was deleted. "

@@ -1,5 +1,6 @@
 """What the small models do for a question: embed, rerank and read."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
@@ -7,6 +8,7 @@ from typing import Protocol
 import numpy as np
 from msgspec import Struct
 
+from notebound.answering.neural.catalogue import POOLING
 from notebound.answering.neural.encoder import Floats, encoder
 
 _LONGEST_ANSWER = 30
@@ -39,9 +41,13 @@ class LocalEmbedder:
     def __init__(self, folder: Path) -> None:
         self.name = folder.name
         self._folder = folder
+        pooling = json.loads((folder / POOLING).read_bytes()) if (folder / POOLING).is_file() else {}
+        is_first = pooling.get("pooling_mode_cls_token") or pooling.get("pooling_mode") == "cls"
+        self._pooled = slice(1 if is_first else None)
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        return normalised(np.array([vectors.mean(axis=0) for _, vectors in encoder(self._folder).run(texts)]))
+        results = encoder(self._folder).run(texts)
+        return normalised(np.array([vectors[self._pooled].mean(axis=0) for _, vectors in results]))
 
 
 class LocalReranker:

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 
 from notebound.answering.neural.catalogue import FOR_QUESTIONS, Local, missing
 from notebound.answering.neural.meaning import HINT, has_been, is_first_time
+from notebound.answering.neural.runtime import no_runtime
 from notebound.errors import NoteboundError
 
 
 def fetch(models: Sequence[Local]) -> None:
     """The Hub's client draws a progress bar for each file."""
+    if cause := no_runtime():
+        raise NoteboundError(cause)
     for number, model in enumerate(models, 1):
         from notebound.answering.neural.prepare import prepare
 
@@ -23,7 +26,7 @@ def fetch_small_models(*, ask: bool = False) -> None:
 
     A fetch that was interrupted does not count as the first time, so the same command takes it up again.
     """
-    if not (models := missing(FOR_QUESTIONS)):
+    if not (models := missing(FOR_QUESTIONS)) or no_runtime():
         return
     if not has_been("asked"):
         try:

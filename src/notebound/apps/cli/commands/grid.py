@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from notebound.answering.neural.meaning import HINT, is_ready
+    from notebound.answering.neural.meaning import HINT, by_words_alone, is_ready
     from notebound.apps.cli.small_models import fetch_small_models
     from notebound.base.system.streams import can_ask
 
@@ -26,5 +26,5 @@ def run(arguments: argparse.Namespace) -> int:
         if can_ask():
             fetch_small_models(ask=True)
         if not is_ready("auto"):
-            print(HINT, file=sys.stderr)
+            print(by_words_alone("auto") or HINT, file=sys.stderr)
     return write_table(arguments, per_file=True, wide=True)

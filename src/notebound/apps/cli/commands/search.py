@@ -17,12 +17,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from notebound.answering import find_evidence
-    from notebound.answering.neural.meaning import load_meaning
+    from notebound.answering.neural.meaning import by_words_alone, load_meaning
 
     query = " ".join(arguments.words)
     if not query.strip():
         raise UsageError("There is nothing to search for. Give some words or a question.")
     meaning = load_meaning(arguments.meaning or "auto")
+    if caveat := by_words_alone(arguments.meaning or "auto"):
+        print(caveat, file=sys.stderr)
     library = refreshed_library(arguments)
     list_files("skipped", library.skipped(), sys.stderr)
     list_files("partly read", library.warnings(), sys.stderr)

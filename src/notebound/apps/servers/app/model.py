@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from notebound.answering.neural.catalogue import FOR_QUESTIONS, missing
 from notebound.answering.neural.meaning import has_been, is_first_time
+from notebound.answering.neural.runtime import no_runtime
 from notebound.apps.servers.app.desk import Desk
 from notebound.base.config.options import KEYLESS
 from notebound.base.config.settings import Secrets, Settings
@@ -59,7 +60,8 @@ class Models:
 
 class SmallModels:
     def __init__(self, *, wanted: bool) -> None:
-        self._offered = wanted and bool(missing(FOR_QUESTIONS)) and not has_been("asked")
+        is_new = wanted and bool(missing(FOR_QUESTIONS)) and not has_been("asked")
+        self._offered = is_new and not no_runtime()
         self._fetching = self._failure = ""
         self._task: asyncio.Task[None] | None = None
 
@@ -75,8 +77,8 @@ class SmallModels:
 
     async def decide(self, fetch: bool) -> None:
         is_first_time("asked")  # Not at the start: the page shows the offer only once it has a folder.
-        self._offered, self._failure = False, ""
-        if fetch and not self._fetching:
+        self._offered, self._failure = False, (no_runtime() or "") if fetch else ""
+        if fetch and not self._fetching and not self._failure:
             self._fetching = "Starting"
             self._task = asyncio.create_task(in_thread(self._fetch))
 
