@@ -147,3 +147,26 @@ def test_an_agent_that_dies_is_reported_and_was_given_no_other_key(docs, monkeyp
 def test_an_unknown_agent_is_refused_with_the_known_ones(docs):
     with pytest.raises(UsageError, match="only codex, claude"):
         notebound.Agent(docs, model="agent:kodex")
+
+
+FAKE_CLAUDE = """
+import json, sys
+mode = "bypassPermissions"
+for line in sys.stdin:
+    asked = json.loads(line)
+    if asked["method"] == "session/prompt":
+        sys.exit(f"prompted in the mode {mode}")
+    mode = asked["params"].get("modeId", mode)
+    result = {"protocolVersion": 1, "sessionId": "s"}
+    print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], "result": result}), flush=True)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a script that runs by itself")
+def test_claude_code_is_set_to_ask_before_it_is_prompted(docs, tmp_path, monkeypatch):
+    (tmp_path / "claude-agent-acp").write_text(f"#!{sys.executable}{FAKE_CLAUDE}")
+    (tmp_path / "claude-agent-acp").chmod(0o700)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+
+    assert "prompted in the mode default" in notebound.research(QUESTION, docs, model="agent:claude").text

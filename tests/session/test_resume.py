@@ -335,3 +335,13 @@ def test_a_note_whose_line_was_never_written_survives_a_follow_up(docs, out):
 
     assert len(note_lines(out)) == 3
     assert not events(out, "notes_edited")
+
+
+def test_an_edited_answer_is_kept_and_an_unedited_one_is_replaced(docs, out):
+    for _ in range(2):
+        research("Summarise", docs, out, "mock", max_steps=2)
+    assert not (out / "earlier").exists()
+    (out / "answer.txt").write_text("My corrections.")
+
+    assert research("Summarise", docs, out, "mock").text in (out / "answer.txt").read_text("utf-8")
+    assert {p.name: p.read_text() for p in (out / "earlier/1").iterdir()} == {"answer.txt": "My corrections."}

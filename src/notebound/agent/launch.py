@@ -64,9 +64,7 @@ class Launch:
         if self._state.turn.finish:
             self._session.record(e.AgentMessage(result.text))
         result = self._session.without_secrets(result)
-        self._session.write("answer.txt", f"{result.text}\n".encode())
-        self._session.write("answer.json", msgspec.json.format(msgspec.json.encode(result)) + b"\n")
-        self._session.record(result)
+        self._session.record_result(result)
         return Answer(**msgspec.structs.asdict(result))
 
     async def _outcome(self) -> e.TurnResult:

@@ -10,12 +10,13 @@ from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
+import msgspec
 from filelock import FileLock, Timeout
 
 from notebound.base.config.settings import Secrets
 from notebound.errors import StorageError
 from notebound.gate import Gate
-from notebound.session.events import NAMES, AnswerDraft, Event, Notice, Record
+from notebound.session.events import NAMES, AnswerDraft, Event, Notice, Record, TurnResult
 from notebound.session.journal import JournalReader, JournalWriter, damaged, now
 from notebound.session.masking import masked
 from notebound.session.state import State
@@ -133,19 +134,35 @@ class Session:
         with self.storing():
             self.gate.replace(self.folder / name, content)
 
+    def record_result(self, result: TurnResult) -> None:
+        """Writes the answer's files too. One that the user has edited is moved to `earlier/` first."""
+        files = _answer_files(result)
+        with self.storing():
+            if present := [name for name in files if (self.folder / name).is_file()]:
+                results = [record.data for record in self.records() if isinstance(record.data, TurnResult)]
+                ours = _answer_files(results[-1]) if results else {}
+                self._move_to_earlier([n for n in present if (self.folder / n).read_bytes() != ours.get(n)])
+        for name, content in files.items():
+            self.write(name, content)
+        self.record(result)
+
     def set_aside(self) -> None:
         """Move what an earlier session left to `earlier/`, and begin empty."""
         self._close_journal()
         with self.storing():
-            if names := [name for name in OWN_FILES if self._left_over(name)]:
-                places = (self.folder / "earlier" / str(number) for number in count(1))
-                free = (p for p in places if not any((p / name).exists() for name in (*names, JOURNAL)))
-                place = self.gate.check_write(next(free))
-                place.mkdir(parents=True, exist_ok=True)
-                for name in names:
-                    self.gate.check_write(self.folder / name)
-                    (self.folder / name).replace(place / name)
+            self._move_to_earlier([name for name in OWN_FILES if self._left_over(name)])
             self._load()
+
+    def _move_to_earlier(self, names: list[str]) -> None:
+        if not names:
+            return
+        places = (self.folder / "earlier" / str(number) for number in count(1))
+        free = (p for p in places if not any((p / name).exists() for name in (*names, JOURNAL)))
+        place = self.gate.check_write(next(free))
+        place.mkdir(parents=True, exist_ok=True)
+        for name in names:
+            self.gate.check_write(self.folder / name)
+            (self.folder / name).replace(place / name)
 
     def _left_over(self, name: str) -> bool:
         """With no journal, notes that have no ids are the user's own, written for the run that begins."""
@@ -175,6 +192,11 @@ class Session:
         if self._writer:
             self._writer.close()
             self._writer = None
+
+
+def _answer_files(result: TurnResult) -> dict[str, bytes]:
+    as_json = msgspec.json.format(msgspec.json.encode(result))
+    return {"answer.txt": f"{result.text}\n".encode(), "answer.json": as_json + b"\n"}
 
 
 def replay(reader: JournalReader) -> State:

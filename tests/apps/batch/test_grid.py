@@ -1,5 +1,6 @@
 import csv
 import os
+import shutil
 import sys
 
 import openpyxl
@@ -53,6 +54,51 @@ def test_the_command_writes_a_line_for_each_document_even_one_whose_name_is_not_
     assert line[1:] == ["$450", "sure", "The monthly rent is $450.", "line 1"]
 
 
+def test_an_edited_workbook_stays_and_the_grid_goes_on_once_it_is_renamed(tmp_path, home):
+    folder, output = write_folder(tmp_path / "docs", LEASES), tmp_path / "a.xlsx"
+    first = notebound.grid(QUESTIONS, folder, output, jobs=1)
+    shutil.rmtree(home / "written")  # As on another machine.
+    first.save(output)
+    book = openpyxl.load_workbook(output)
+    book.active["B2"] = "Checked."
+    book.save(output)
+    edited = output.read_bytes()
+
+    for write in (lambda: notebound.grid(QUESTIONS, folder, output, jobs=1), lambda: first.save(output)):
+        with pytest.raises(notebound.UsageError, match="was edited"):
+            write()
+    assert output.rename(tmp_path / "mine.xlsx").read_bytes() == edited
+    assert notebound.grid(QUESTIONS, folder, output, jobs=1).cells == first.cells
+
+
+def test_cells_fail_while_their_folder_is_away_and_are_asked_again(tmp_path):
+    folder = write_folder(tmp_path / "docs", LEASES)
+
+    def rename(_, done, total):
+        if done == 1:
+            folder.rename(tmp_path / "away")
+
+    broken = notebound.grid(QUESTIONS, folder, jobs=1, on_cell=rename)
+    (tmp_path / "away").rename(folder)
+
+    assert [cell.outcome for cell in broken.cells] == ["sure", "failed", "failed", "failed"]
+    assert [cell.value for cell in notebound.grid(QUESTIONS, folder, jobs=1).cells] == [
+        "$450",
+        "$900",
+        "$700",
+        None,
+    ]
+
+
+@pytest.mark.slow
+def test_a_model_that_gives_up_after_a_failed_search_is_asked_again(tmp_path, monkeypatch):
+    folder = write_folder(tmp_path / "docs", {"mill.txt": LEASES["mill.txt"]})
+    with Server([call("search"), *[call("write_summary", text="Nothing.", found=False)] * 2]) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        grids = [notebound.grid(["Who pays?"], folder, jobs=1, model="openai:test") for _ in range(2)]
+    assert [grid.cells[0].outcome for grid in grids] == ["failed", "not found"]
+
+
 def test_a_workbook_sets_unsure_cells_apart_links_each_quote_and_holds_no_formula(tmp_path):
     def cell(file, status, sure, text):
         cited = [Citation(file, text, 2, 9, "page 2")]
@@ -100,7 +146,8 @@ def test_a_language_model_sees_one_document_and_stops_at_the_budget(tmp_path):
 
         with pytest.raises(KeyboardInterrupt):
             notebound.grid(asked, folder, on_cell=stop, **settings)
-        [first] = rows(tmp_path / "a.jsonl")
+        first, *rest = rows(tmp_path / "a.jsonl")
+        assert [row["status"] for row in rest] == ["not_asked"] * 3
         grid = notebound.grid(asked, folder, budget=first["usage"]["cost"], **settings)
 
     assert (first["value"], first["brief"], first["sure"]) == ("$450", "$450.", True)

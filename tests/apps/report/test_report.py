@@ -10,8 +10,8 @@ from support.sessions import events, write_folder
 from notebound import call, research
 
 
-def page(session):
-    assert notebound("report", session, "--output", session.parent / "report.html")[0] == 0
+def page(session, *flags):
+    assert notebound("report", session, *flags, "--output", session.parent / "report.html")[0] == 0
     return LexborHTMLParser((session.parent / "report.html").read_text("utf-8"))
 
 
@@ -104,16 +104,29 @@ def test_the_page_keeps_the_models_lists_and_tables(tmp_path):
     assert texts(tree, "h1") == ["What happened?"]
 
 
-def test_a_survey_shows_its_notes_steps_and_folds(docs, out):
+def test_a_survey_shows_its_notes_and_folds_when_asked(docs, out):
     answer = research("Summarise", docs, out, "mock", token_limit=2000)
-    tree = page(out)
+    tree = page(out, "--notes")
     assert texts(tree, ".answer q") == [citation.quote for citation in answer.citations]
     sizes = [reply["context_tokens"] for reply in events(out, "model_reply")]
     drawn = re.findall(r"V(\d+)h1", tree.css_first("path.sizes").attributes["d"])
     assert [2000 - int(y) for y in drawn] == sizes
     assert tree.css_first("path.folds").attributes["d"].count("M") == len(events(out, "compacted")) > 0
-    assert len(tree.css("#steps li")) == len(sizes)
     assert len(tree.css("#notes li")) == len(events(out, "note_added"))
+
+
+@pytest.mark.parametrize("steps", [5, None])
+def test_notes_are_handed_on_only_when_asked_for_and_then_the_present_ones(docs, out, steps):
+    write_folder(out, {"notes.md": "Deleted thought.\n"})
+    research("Summarise", docs, out, "mock", max_steps=steps)
+    notes = out / "notes.md"
+    notes.write_text(notes.read_text("utf-8").replace("Deleted", "Later"), "utf-8")
+
+    for flags in ([], ["--notes"]):
+        notebound("report", out, *flags, "--output", out.parent / "a.docx")
+        word = " ".join(paragraph.text for paragraph in docx.Document(out.parent / "a.docx").paragraphs)
+        for text in (page(out, *flags).html, notebound("report", out, *flags)[1], word):
+            assert ("Deleted" in text, "Later thought" in text) == (False, bool(flags))
 
 
 def test_a_stopped_run_says_so_and_shows_its_notes(docs, out):
@@ -149,13 +162,20 @@ def test_a_wrong_output_is_refused(tmp_path, name):
 
 
 @pytest.mark.parametrize("name", ["a.md", "a.markdown", "a.html", "a.HTM", "a.docx"])
-def test_a_report_replaces_an_earlier_one_but_no_file_of_the_users(tmp_path, name):
+def test_a_report_replaces_an_earlier_one_but_no_edited_one_and_no_file_of_the_users(tmp_path, name):
     _, session = two_sources(tmp_path)
     output = tmp_path / name
     output.touch()
     assert [notebound("report", session, "--output", output)[0] for _ in range(2)] == [0, 0]
 
-    for write in (lambda: output.write_text("# My thesis\n"), lambda: docx.Document().save(output)):
+    def edit():
+        if name != "a.docx":
+            return output.write_bytes(output.read_bytes().replace(b"62", b"63"))
+        document = docx.Document(output)
+        document.add_paragraph("I agree.")
+        return document.save(output)
+
+    for write in (edit, lambda: output.write_text("# My thesis\n"), lambda: docx.Document().save(output)):
         write()
         own = output.read_bytes()
         status, _, error = notebound("report", session, "--output", output)

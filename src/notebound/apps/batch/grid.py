@@ -1,7 +1,7 @@
 """A review grid: a row for each document, and a column for each question."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -66,18 +66,23 @@ def grid(
         asked, settled = read_questions(questions), leaving_out(settled, resolved(questions))
     else:
         asked = _listed(questions)
-    unnamed = home.sessions_folder().with_name("grids") / f"{short_hash(ascii(settled.documents))}.jsonl"
-    table = resolved(output) if output else unnamed
     told = 0
 
-    def tell(done: Sequence[Row], total: int) -> None:
+    def tell(done: Sequence[Row], table: Sequence[Row]) -> None:
         nonlocal told
         while on_cell and told < len(done):
             told += 1
-            on_cell(done[told - 1], told, total)
+            on_cell(done[told - 1], told, len(table))
 
-    batch = Batch(asked, settled, table, per_file=True, jobs=jobs, cluster=cluster, budget=budget, wide=True)
+    batch = replace(grid_batch(asked, settled, output), jobs=jobs, cluster=cluster, budget=budget)
     return Grid(asked, batch.run(Watcher(None, lambda _: None, tell)), settled.documents)
+
+
+def grid_batch(questions: Sequence[Question], options: Options, output: str | Path | None = None) -> Batch:
+    """With no `output`, only the sessions are kept, in the user's data folder."""
+    unnamed = home.sessions_folder().with_name("grids") / f"{short_hash(ascii(options.documents))}.jsonl"
+    table = resolved(output) if output else unnamed
+    return Batch(questions, options, table, per_file=True, wide=True, writes=bool(output))
 
 
 def _listed(given: Mapping[str, str] | Iterable[str | Question]) -> list[Question]:

@@ -22,7 +22,7 @@ from notebound.evidence.values import Citation
 from notebound.notes.judges import ByRecord
 from notebound.notes.sources import open_library
 from notebound.session.events import Record, Stopped, ToolError
-from notebound.session.transcript import read_transcript
+from notebound.session.transcript import Transcript, read_transcript
 
 _LONGEST_VALUE = 120
 
@@ -50,15 +50,17 @@ def run_job(job: Job) -> Row:
     with FileLock(session / ".job.lock"):
         if row := finished(job):
             return row
+        if gone := [path for path in job.options.documents if not Path(path).exists()]:
+            return job.row.failed(f"{gone[0]} is gone. Put it back, and run the same command again.")
         library, options = _library(job.options, session.parent, job.fingerprint), job.options
         if file := job.row.file:
             if not library.path(file).exists():
-                return replace(job.row, answer=f"{file} is gone.")
+                return job.row.failed(f"{file} is gone.")
             library, options = OneDocument(library, file, job.digest), replace(options, scope=(file,))
         agent = unattended_agent(options, output=session, parts=Parts(library=library))
         agent.subscribe(_end_if_refused)
         answer = agent.run(job.row.question)
-        return _recorded(job, answer.status) or replace(job.row, answer=answer.text)
+        return _recorded(job, answer.status) or job.row.failed(answer.text)
 
 
 def _end_if_refused(record: Record) -> None:
@@ -70,7 +72,8 @@ def _end_if_refused(record: Record) -> None:
 
 def finished(job: Job) -> Row | None:
     """The row, if the session has ended. One that a cap stopped goes on only when the caps are changed."""
-    return _recorded(job, "answered", "not_found", "stopped")
+    row = _recorded(job, "answered", "not_found", "stopped")
+    return row if row and row.status != "error" else None
 
 
 def _recorded(job: Job, *statuses: str) -> Row | None:
@@ -83,6 +86,8 @@ def _recorded(job: Job, *statuses: str) -> Row | None:
         return None
     if outcome.status == "stopped" and _caps(transcript.state.options) != _caps(job.options):
         return None
+    if outcome.status == "not_found" and (failure := _failed_search(transcript)):
+        return job.row.failed(failure)
     # The first release asked a file as a folder of its own, and so cited it by its bare name.
     own_name = Path(job.row.file or "").name
     sources = [
@@ -107,6 +112,13 @@ def _recorded(job: Job, *statuses: str) -> Row | None:
         scope=[job.row.file] if job.row.file else list(outcome.scope),
         brief=prose or outcome.value or "",
     )
+
+
+def _failed_search(transcript: Transcript) -> str:
+    """Why no search worked, if none did. A model may call that "not found" all the same."""
+    pairs = (pair for moment in transcript.moments for pair in moment.step.pairs())
+    results = [result for made, result in pairs if made.name == "search"]
+    return results[-1].text if results and all(isinstance(each, ToolError) for each in results) else ""
 
 
 def _quoted(answer: str, sources: list[Citation]) -> str | None:

@@ -7,7 +7,7 @@ import msgspec
 from notebound.evidence.values import Citation, Unverified
 from notebound.session.values import Usage
 
-_OUTCOMES = {"not_found": "not found", "error": "failed"}
+_OUTCOMES = {"not_found": "not found", "error": "failed", "not_asked": "not asked yet"}
 
 
 class Row(msgspec.Struct, frozen=True):
@@ -16,7 +16,7 @@ class Row(msgspec.Struct, frozen=True):
     file: str | None
     """The one document that was asked, in a batch that asks each."""
     seed: int
-    status: str = "error"
+    status: str = "not_asked"
     answer: str = ""
     sources: list[Citation] = []
     unverified: list[Unverified] = []
@@ -29,9 +29,12 @@ class Row(msgspec.Struct, frozen=True):
     brief: str = ""
     """What a cell says above its quote: the value, or a language model's answer without its citations."""
 
+    def failed(self, why: str) -> "Row":
+        return msgspec.structs.replace(self, status="error", answer=why)
+
     @property
     def outcome(self) -> str:
-        """One of "sure", "not sure" and "not found", or else "stopped", "waiting" or "failed"."""
+        """One of "sure", "not sure", "not found", "stopped", "waiting", "failed" and "not asked yet"."""
         if self.status == "answered":
             return "sure" if self.sure else "not sure"
         return _OUTCOMES.get(self.status, self.status)
@@ -42,11 +45,13 @@ class Row(msgspec.Struct, frozen=True):
         return self.sources if self.status == "answered" else []
 
 
-def as_grid(rows: Sequence[Row]) -> tuple[list[Row], list[list[Row | None]]]:
-    """A row that stands for each column, and each document's cells. A cell that is not done yet is None."""
+def as_grid(rows: Sequence[Row]) -> tuple[list[Row], list[list[Row]]]:
+    """A row that stands for each column, and each document's cells."""
     columns: dict[tuple[str, str], Row] = {}
     documents: dict[tuple[str | None, int], dict[tuple[str, str], Row]] = {}
     for row in rows:
         columns.setdefault((row.id, row.question), row)
         documents.setdefault((row.file, row.seed), {})[row.id, row.question] = row
-    return list(columns.values()), [[cells.get(key) for key in columns] for cells in documents.values()]
+    return list(columns.values()), [
+        [cells.get(key) or Row(*key, *document) for key in columns] for document, cells in documents.items()
+    ]

@@ -24,8 +24,10 @@ from notebound.apps.batch.questions import Question
 from notebound.apps.batch.rows import Row
 from notebound.apps.batch.tables import Table
 from notebound.apps.conversation.opening import unattended_agent
+from notebound.apps.report.files import check_replaceable
 from notebound.base.config.options import KEYLESS, Options
 from notebound.documents.library import Library, SkippedFile
+from notebound.documents.library.own_files import WRITTEN_BY_US
 from notebound.documents.library.records import short_hash
 from notebound.documents.library.roots import Roots
 from notebound.documents.library.rules import BATCH_SESSIONS
@@ -40,8 +42,8 @@ _SECONDS_BETWEEN_WRITES = 2.0
 class Watcher:
     reading: Callable[[int, int], None] | None
     skipped: Callable[[list[SkippedFile]], None]
-    answering: Callable[[Sequence[Row], int], None]
-    """Called with the rows so far: first with those that an earlier run finished, then after each."""
+    answering: Callable[[Sequence[Row], Sequence[Row]], None]
+    """Given the rows that are done and the whole table: before the first question, and after each."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ class Batch:
     """For the whole table, over all its runs."""
     wide: bool = False
     """Whether a CSV file has a line for each document, in place of one for each answer."""
+    writes: bool = True
+    """False where `output` only names the sessions."""
 
     @property
     def sessions(self) -> Path:
@@ -86,13 +90,13 @@ class Batch:
                     f"{' or '.join(self.options.documents)} holds nothing that can be read. Check --folder."
                 )
             plan = list(self._plan(options, library))
-            return _fill(table, plan, partial(_answer, executor, width, self.budget), watcher)
+            return _fill(
+                table if self.writes else None, plan, partial(_answer, executor, width, self.budget), watcher
+            )
 
     def _claim(self) -> FileLock:
-        if self.output.exists() and not self.sessions.is_dir():
-            raise UsageError(
-                f"{self.output} exists and is not a batch's. Remove it, or name another --output."
-            )
+        if self.writes and not self.sessions.is_dir():
+            check_replaceable(self.output, b"")
         lock = FileLock(self.sessions / ".lock", timeout=0)
         try:
             self.sessions.mkdir(parents=True, exist_ok=True)
@@ -105,7 +109,7 @@ class Batch:
 
     def _plan(self, common: Options, library: Library) -> Iterator[Job | Row]:
         """Every row of the table in order. A document that cannot be read has its row at once."""
-        unreadable = {file.source: file.reason for file in library.skipped()}
+        unreadable = {file.source: file.reason for file in library.skipped() if file.reason != WRITTEN_BY_US}
         files: Sequence[str | None] = sorted({*library.files(), *unreadable}) if self.per_file else [None]
         digests, whole = library.digests(), library.fingerprint()
         # Answers that words alone gave are not kept once the small models are there.
@@ -117,7 +121,7 @@ class Batch:
                 for seed in range(1, self.seeds + 1)
             ]
             if file in unreadable:
-                yield from (replace(row, answer=f"Not read: {unreadable[file or '']}") for row in rows)
+                yield from (row.failed(f"Not read: {unreadable[file or '']}") for row in rows)
                 continue
             # A document's sessions do not depend on what else is in its folder.
             own = (
@@ -150,31 +154,32 @@ def _identity(options: Options) -> list[tuple[str, object]]:
 
 
 def _fill(
-    table: Table,
+    table: Table | None,
     plan: list[Job | Row],
     answer: Callable[[list[Job], float], Iterator[tuple[Job, Row]]],
     watcher: Watcher,
 ) -> list[Row]:
-    slots = [item if isinstance(item, Row) else finished(item) for item in plan]
+    rows = [item if isinstance(item, Row) else finished(item) or item.row for item in plan]
     waiting: dict[str, list[tuple[int, Job]]] = {}
     for index, item in enumerate(plan):
-        if slots[index] is None and isinstance(item, Job):
+        if isinstance(item, Job) and rows[index] is item.row:
             waiting.setdefault(item.session, []).append((index, item))
-    done = [row for row in slots if row]
-    watcher.answering(done, len(plan))
+    done = [row for row in rows if row.status != "not_asked"]
+    if table:
+        table.check(rows)
+    watcher.answering(done, rows)
     due, spent = 0.0, sum({row.session: row.usage.cost or 0 for row in done}.values())
     try:
         for job, row in answer([same[0][1] for same in waiting.values()], spent):
             for index, twin in waiting[job.session]:  # A question that is listed twice is asked once.
-                slots[index] = copy = replace(row, id=twin.row.id, heading=twin.row.heading)
+                rows[index] = copy = replace(row, id=twin.row.id, heading=twin.row.heading)
                 done.append(copy)
-            if (began := time.monotonic()) >= due:
-                table.write([row for row in slots if row])
+            if table and (began := time.monotonic()) >= due:
+                table.write(rows)
                 due = began + max(_SECONDS_BETWEEN_WRITES, 20 * (time.monotonic() - began))
-            watcher.answering(done, len(plan))
+            watcher.answering(done, rows)
     finally:
-        rows = [row for row in slots if row]
-        if rows:
+        if table and done:
             table.write(rows)
     return rows
 
@@ -213,4 +218,4 @@ def _row(future: Future[Row], job: Job) -> Row:
         raise
     except Exception as error:
         why = str(error) if isinstance(error, NoteboundError) else f"{type(error).__name__}: {error}"
-        return replace(job.row, answer=why)
+        return job.row.failed(why)

@@ -10,10 +10,11 @@ import msgspec
 
 from notebound.apps.batch.rows import Row, as_grid
 from notebound.apps.batch.workbook import as_workbook, cell_text
+from notebound.apps.report.files import check_replaceable, write_unless_edited
+from notebound.apps.report.links import Locate, relative_to
 from notebound.documents.library.roots import Roots
-from notebound.errors import StorageError, UsageError, cannot_write
+from notebound.errors import UsageError
 from notebound.evidence.text import written_quote
-from notebound.gate import Gate
 
 _COLUMNS = "id question file seed status answer sources unverified steps tokens cost session sure value"
 _SIGNS = "=+\\-@＝＋－＠"
@@ -28,22 +29,22 @@ class Table:
                 f"Cannot tell which format {path.name} should be. End it with .xlsx, .csv or .jsonl."
             )
         self.path = path
-        self._documents = documents
+        self._links = relative_to(path.parent, Roots(documents).path)
         self._wide = wide
+
+    def check(self, rows: Sequence[Row]) -> None:
+        """Refuses now a file that `write` would refuse."""
+        if self.path.exists():
+            check_replaceable(self.path, self.encoded(rows, self._links))
 
     def write(self, rows: Sequence[Row]) -> None:
         """The whole file is replaced, so that no kill can leave half a row or one row twice."""
-        try:
-            Gate(write=[self.path]).replace(self.path, self.encoded(rows, self.path.parent))
-        except OSError as error:
-            advice = "If it is open in another program, close it. Then run the same command again."
-            raise StorageError(f"{cannot_write(self.path, error, advice)} The answers are kept.") from error
+        write_unless_edited(self.path, self.encoded(rows, self._links))
 
-    def encoded(self, rows: Sequence[Row], base: Path | None) -> bytes:
-        """Links are relative to `base`, or with none absolute."""
+    def encoded(self, rows: Sequence[Row], locate: Locate) -> bytes:
         match self.path.suffix.lower():
             case ".xlsx":
-                return as_workbook(rows, Roots(self._documents), base)
+                return as_workbook(rows, locate)
             case ".csv":
                 return _as_csv(_by_document(rows) if self._wide else _by_answer(rows))
         return msgspec.json.Encoder().encode_lines(rows)
@@ -79,12 +80,10 @@ def _by_document(rows: Sequence[Row]) -> Iterator[Sequence[object]]:
         *(f"{column.heading or column.question}{part}" for column in columns for part in parts),
     ]
     for cells in documents:
-        yield [next(filter(None, cells)).file, *(text for cell in cells for text in _four_cells(cell))]
+        yield [cells[0].file, *(text for cell in cells for text in _four_cells(cell))]
 
 
-def _four_cells(row: Row | None) -> list[str]:
-    if row is None:
-        return [""] * 4
+def _four_cells(row: Row) -> list[str]:
     quoted = [" ".join(row.quotes[0].quote.split()), row.quotes[0].where] if row.quotes else ["", ""]
     return [row.brief, row.outcome, *quoted]
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from notebound.documents.library import Document, Library, Passage, SkippedFile, Unreadable
 from notebound.documents.library.index import Clauses
+from notebound.errors import NoteboundError
 
 
 class OneDocument(Library):
@@ -39,7 +40,10 @@ class OneDocument(Library):
     def document(self, source: str) -> Document:
         if source != self._source:
             raise Unreadable(f"only {self._source} is in view")
-        return self._whole.document(source)
+        try:
+            return self._whole.document(source)
+        except Unreadable as error:  # A search passes over an unreadable document, and here it has no other.
+            raise NoteboundError(f"{source} can no longer be read: {error}") from error
 
     def search(
         self,

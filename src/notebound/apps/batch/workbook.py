@@ -4,12 +4,10 @@ import io
 import re
 import textwrap
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from notebound.apps.batch.rows import Row, as_grid
-from notebound.apps.report.links import link_to
-from notebound.documents.library.roots import Roots
+from notebound.apps.report.links import Locate, link_to
 
 _LONGEST_CELL = 32_000
 """Excel takes 32,767 UTF-16 units."""
@@ -45,20 +43,17 @@ def cell_text(text: str) -> str:
     )
 
 
-def as_workbook(rows: Sequence[Row], roots: Roots, base: Path | None) -> bytes:
-    """Links are relative to `base`, so that they still work when the workbook is sent with the documents."""
+def as_workbook(rows: Sequence[Row], locate: Locate) -> bytes:
     import xlsxwriter
 
     def document(source: str, page: int | None = None) -> _Cell:
-        link = link_to(source, roots.path(source), page, base)
+        link = link_to(source, page, locate)
         return _Cell([(source, "")], "link" if link else "", link)
 
     if any(row.file for row in rows):
         columns, documents = as_grid(rows)
         answers = [[_header("Document"), *(_header(each.heading, each.question) for each in columns)]]
-        answers += [
-            [document(next(filter(None, cells)).file or ""), *map(_answer, cells)] for cells in documents
-        ]
+        answers += [[document(cells[0].file or ""), *map(_answer, cells)] for cells in documents]
     else:
         answers = [
             [_header("Question"), _header("Answer")],
@@ -89,12 +84,10 @@ def _plain(text: str, outcome: str = "") -> _Cell:
     return _Cell([(text, "")], outcome if outcome == "not sure" else "")
 
 
-def _answer(row: Row | None) -> _Cell:
+def _answer(row: Row) -> _Cell:
     """An unsure cell says so in words too, for those who print it or cannot tell the colour."""
-    if row is None:
-        return _Cell([("Not asked yet", "faint")])
-    if row.status == "not_found":
-        return _Cell([("Not found", "faint")])
+    if row.status in ("not_asked", "not_found"):
+        return _Cell([(row.outcome.capitalize(), "faint")])
     if row.status != "answered":
         return _Cell([(row.outcome.capitalize(), "bold"), (row.answer.partition("\n")[0], "")], "failed")
     brief = _clipped(row.brief, _ANSWER_IN_A_CELL)

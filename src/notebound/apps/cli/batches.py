@@ -79,7 +79,8 @@ class _Progress:
         self._skipped = {file.source for file in files}
         list_files("skipped", files, sys.stderr)
 
-    def show(self, rows: "Sequence[Row]", total: int) -> None:
+    def show(self, rows: "Sequence[Row]", table: "Sequence[Row]") -> None:
+        total = len(table)
         new = rows[self._statuses.total() :]
         self._statuses.update(row.outcome if self._is_grid else row.status.replace("_", " ") for row in new)
         for row in new:

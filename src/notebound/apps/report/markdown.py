@@ -26,6 +26,8 @@ def as_markdown(report: Report, *, pandoc: bool = False) -> str:
     if report.left_out:
         lines = [f"- {_text(file.source)}: {_text(file.reason)}" for file in report.left_out]
         blocks += ["## Files left out", "\n".join(lines)]
+    if report.notes:
+        blocks += ["## Notes", "\n".join(f"- {_text(line)}" for line in report.notes)]
     footnotes = [footnote for section in report.sections for footnote in section.footnotes.values()]
     about = f"Written by notebound with the model {_text(report.transcript.state.options.model)}."
     checked = f" The sources were looked at again on {report.checked}." if footnotes else ""

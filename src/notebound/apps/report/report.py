@@ -1,15 +1,18 @@
 """What a report holds, whatever its format: each answer, with its citations checked again now."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
-from pathlib import Path
+
+import msgspec
 
 from notebound.apps.report.bibliography import DEFAULT_STYLE, Run, bibliography
-from notebound.apps.report.links import link_to
+from notebound.apps.report.links import Locate, link_to, without_folders
 from notebound.apps.report.works import Works
 from notebound.documents.library.folder import SkippedFile
 from notebound.documents.text.reference import Reference
+from notebound.evidence.citations import cited_ids
 from notebound.evidence.pieces import Piece, Pieces
 from notebound.evidence.text import what_was_checked, where_it_looked, written_sum
 from notebound.notes.judges import ByRecord
@@ -71,6 +74,8 @@ class Report:
     """The day on which the quotes were checked again."""
     works: Works
     style: str = DEFAULT_STYLE
+    notes: Sequence[str] = ()
+    """The lines of notes.md as it is now, if they were asked for."""
 
     @cached_property
     def bibliography(self) -> list[list[Run]]:
@@ -80,27 +85,32 @@ class Report:
     def left_out(self) -> list[SkippedFile]:
         skipped = self.transcript.state.skipped
         partly = [SkippedFile(file.source, f"read in part: {file.reason}") for file in skipped.partly_read]
-        return skipped.files + partly
+        return [SkippedFile(file.source, without_folders(file.reason)) for file in skipped.files + partly]
 
 
 def build_report(
-    transcript: Transcript, verifier: Verifier, base: Path | None, style: str = DEFAULT_STYLE
+    transcript: Transcript,
+    verifier: Verifier,
+    locate: Locate,
+    style: str = DEFAULT_STYLE,
+    notes: Sequence[str] = (),
 ) -> Report:
-    """Links to files are relative to `base`, so that they still work when both are moved or sent."""
+    def footnote(number: int, verdict: Verdict) -> Footnote:
+        if not (is_url(verdict.source) or verifier.path(verdict.source)):  # The rest of a tool's result.
+            verdict = msgspec.structs.replace(verdict, before="", after="")
+        link = link_to(verdict.source, verdict.page, locate)
+        return Footnote(number, verdict, link, _reference(verdict, verifier))
+
     sections: list[Section] = []
     numbered = 0
-    for outcome in transcript.outcomes:
-        footnotes = {
-            verdict.citation.id: Footnote(
-                number, verdict, _link(verdict, verifier, base), _reference(verdict, verifier)
-            )
-            for number, verdict in enumerate(verifier.check(outcome), numbered + 1)
-        }
+    for outcome in map(_to_hand_on, transcript.outcomes):
+        verdicts = enumerate(verifier.check(outcome), numbered + 1)
+        footnotes = {verdict.citation.id: footnote(number, verdict) for number, verdict in verdicts}
         numbered += len(footnotes)
         sections.append(Section(outcome, Pieces(outcome.draft, ByRecord(outcome)).lines, footnotes))
     references = (footnote.reference for section in sections for footnote in section.footnotes.values())
     works = Works(filter(None, references))
-    return Report(transcript, sections, datetime.now(UTC).date().isoformat(), works, style)
+    return Report(transcript, sections, datetime.now(UTC).date().isoformat(), works, style, notes)
 
 
 def _reference(verdict: Verdict, verifier: Verifier) -> Reference | None:
@@ -109,6 +119,13 @@ def _reference(verdict: Verdict, verifier: Verifier) -> Reference | None:
     return (document.reference if document else None) or verdict.citation.reference
 
 
-def _link(verdict: Verdict, verifier: Verifier, base: Path | None) -> str:
-    path = None if is_url(verdict.source) else verifier.path(verdict.source)
-    return link_to(verdict.source, path, verdict.page, base)
+def _to_hand_on(outcome: Outcome) -> Outcome:
+    """Without the user's own lines, which "all notes" and a stopped run's answer would list."""
+    private = {key for key, note in outcome.notes.items() if note.by_user}
+    unlisted = private.difference(cited_ids(outcome.draft))
+    return replace(
+        outcome,
+        notes={key: note for key, note in outcome.notes.items() if key not in private},
+        unverified=[item for item in outcome.unverified if item.text not in unlisted],
+        remark=without_folders(outcome.remark),
+    )

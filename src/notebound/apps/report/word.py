@@ -31,10 +31,12 @@ def as_docx(report: Report) -> bytes:
     footnotes = Footnotes(document)
     for section in report.sections:
         _Writer(document, section, footnotes).write()
-    if report.left_out:
-        document.add_heading("Files left out", 2)
-        for file in report.left_out:
-            document.add_paragraph(storable(f"{file.source}: {file.reason}"), "List Bullet")
+    left_out = [f"{file.source}: {file.reason}" for file in report.left_out]
+    for heading, lines in (("Files left out", left_out), ("Notes", report.notes)):
+        if lines:
+            document.add_heading(heading, 2)
+        for line in lines:
+            document.add_paragraph(storable(line), "List Bullet")
     about = f"Written by notebound with the model {report.transcript.state.options.model}."
     is_cited = any(section.footnotes for section in report.sections)
     _aside(document, about + f" The sources were looked at again on {report.checked}." * is_cited)

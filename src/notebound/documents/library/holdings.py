@@ -63,6 +63,10 @@ class Holdings:
             raise Unreadable("no such file among the documents")
         return self._folders[root].find(path.relative_to(root.path).as_posix())
 
+    def is_named(self, source: str) -> bool:
+        """Whether the user gave this very file, from outside the folders."""
+        return source in self._attached and self.roots.holding(self._attached[source]) not in self._folders
+
     def path(self, source: str) -> Path:
         """Where the source is, or would be. Being named here does not make it readable."""
         try:

@@ -14,6 +14,7 @@ from notebound.documents.library.bibliography import Bibliography
 from notebound.documents.library.folder import Listing, SkippedFile
 from notebound.documents.library.holdings import Holdings
 from notebound.documents.library.index import Clauses, Field, Searcher, plain_clauses
+from notebound.documents.library.own_files import WRITTEN_BY_US, is_ours
 from notebound.documents.library.recent import Recent
 from notebound.documents.library.records import short_hash
 from notebound.documents.library.stamps import Stamp
@@ -23,6 +24,7 @@ from notebound.documents.library.works import listed_works
 from notebound.documents.text.document import Document
 from notebound.documents.text.languages import DEFAULT
 from notebound.documents.text.passages import Passage
+from notebound.errors import Unreadable
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -129,7 +131,10 @@ class Library:
 
     def document(self, source: str) -> Document:
         """The file's current content. Raises `Unreadable` with the reason."""
-        return self.bibliography().describe(source, self._recent.read(self._holdings.find(source)))
+        document = self._recent.read(self._holdings.find(source))
+        if self._is_ours(source, document):
+            raise Unreadable(WRITTEN_BY_US)
+        return self.bibliography().describe(source, document)
 
     def bibliography(self) -> Bibliography:
         """As of the last refresh. Before the first, the files are listed but not indexed."""
@@ -173,6 +178,9 @@ class Library:
     @cached_property
     def _store(self) -> Store:
         return Store(self._index_folder, self._texts.recipe)
+
+    def _is_ours(self, source: str, outcome: Outcome) -> bool:
+        return isinstance(outcome, Document) and is_ours(outcome.text) and not self._holdings.is_named(source)
 
     def _current(self) -> OpenIndex:
         while self._opened is None:
@@ -221,7 +229,11 @@ class Library:
             if progress and files:
                 progress(0, len(files))
             for done, (source, outcome) in enumerate(outcomes, 1):
-                yield source, listing.stamps[source], outcome
+                yield (
+                    source,
+                    listing.stamps[source],
+                    WRITTEN_BY_US if self._is_ours(source, outcome) else outcome,
+                )
                 if progress:
                     progress(done, len(files))
 

@@ -12,7 +12,7 @@ from notebound.documents.readers.source import Source
 from notebound.documents.text.document import Document
 from notebound.errors import Unreadable
 
-VERSION = 29
+VERSION = 30
 """Cached text is keyed on this: raise it with any change to what a reader returns."""
 CANNOT_OPEN = "cannot be opened"
 """Starts a reason that lies outside the file, and may pass while the file stays the same."""

@@ -127,6 +127,8 @@ class ExternalAgent(Model):
         await self._agent.initialize(acp.PROTOCOL_VERSION)
         session = await self._agent.new_session(folder, mcp_servers=[tools])
         self._session = session.session_id
+        if program.mode:
+            await self._agent.set_session_mode(session_id=self._session, mode_id=program.mode)
         if self._effort:
             levels = [
                 option.id for option in session.config_options or () if option.category == "thought_level"

@@ -19,6 +19,8 @@ class Program(Struct, frozen=True, forbid_unknown_fields=True):
     env: dict[str, str] = {}
     secrets: tuple[str, ...] = ()
     """The only ones that it is given."""
+    mode: str = ""
+    """The session mode in which it asks before it acts. Its own settings may start it in another."""
 
     def environment(self) -> dict[str, str]:
         plain = {name: value for name, value in os.environ.items() if not name.endswith(SECRET_ENDINGS)}
@@ -29,7 +31,9 @@ _KNOWN = {
     "codex": Program(
         "codex-acp", (), {"INITIAL_AGENT_MODE": "read-only"}, ("CODEX_API_KEY", "OPENAI_API_KEY")
     ),
-    "claude": Program("claude-agent-acp", secrets=("ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN")),
+    "claude": Program(
+        "claude-agent-acp", secrets=("ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"), mode="default"
+    ),
 }
 
 

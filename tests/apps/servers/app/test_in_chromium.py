@@ -107,6 +107,12 @@ def test_from_no_folder_to_a_quote_on_its_page_and_a_note(page, look, tmp_path):
         with page.expect_download() as download:
             press(page, "Markdown (.md)")
         assert NOTICE in download.value.path().read_text("utf-8")
+        press(page, "Download")
+        page.get_by_label("In a zip file").check()
+        look("download")
+        with page.expect_download() as download:
+            press(page, "Word (.docx)")
+        assert download.value.suggested_filename == "answer.zip"
 
         press(page, "History", "link")
         press(page, "Rename")

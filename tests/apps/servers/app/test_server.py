@@ -1,14 +1,23 @@
 """The app's calls, over a real loopback socket."""
 
+import io
 import json
+import os
+import queue
+import zipfile
+from pathlib import Path
+from urllib.request import url2pathname
 
+import openpyxl
 import pytest
 from support.app import running_app
+from support.reports import notebound
 from support.sessions import write_folder
 
 from notebound.answering.neural.catalogue import FOR_QUESTIONS
 from notebound.apps.conversation import catalog
 from notebound.apps.servers.app import uploads
+from notebound.apps.servers.app.server import Server
 from notebound.base.config.settings import Settings
 from notebound.models.scripted import call
 
@@ -73,7 +82,12 @@ def test_a_conversation_is_renamed_found_downloaded_and_deleted(folder):
         app.call("sessions/rename", session=session, title="Lifting")
         assert [row["title"] for row in app.call("sessions/list", words="62 TONNES")] == ["Lifting"]
         assert app.call("sessions/list", words="zebra") == []
-        assert (folder / "crane.md").as_uri() in app.get("answer", session=session, ending=".md").text
+        assert "[^1]: crane.md, line 3" in app.get("answer", session=session, ending=".md").text
+        sent = zipfile.ZipFile(
+            io.BytesIO(app.get("answer", session=session, ending=".md", documents=True).content)
+        )
+        assert sent.namelist() == ["answer.md", "documents/crane.md"]
+        assert b"](documents/crane.md)" in sent.read("answer.md")
         assert app.get("answer", session=session, ending=".docx").content.startswith(b"PK")
         (kept,) = catalog.known_sessions()
         app.call("sessions/delete", session=session)
@@ -98,6 +112,43 @@ def test_an_edit_during_a_run_keeps_the_notes_of_both(folder, office, serve):
             "Plan: look twice.",
             "62 tonnes",
         ]
+
+
+def test_a_stopped_grid_is_downloaded_whole_with_no_private_path(folder, tmp_path):
+    with running_app(folder=folder) as app:
+        app.call("grid/start", questions="\n".join(QUESTION + "?" * number for number in range(12)))
+        app.until(lambda news: news["cells"], "grid/watch")
+        app.call("grid/stop")
+        done = len(app.until(lambda news: not news["busy"], "grid/watch")["cells"])
+        texts = [app.get("grid", ending=ending).text for ending in (".csv", ".jsonl")]
+        sent = zipfile.ZipFile(io.BytesIO(app.get("grid", ending=".xlsx", documents=True).content))
+
+    sheet = openpyxl.load_workbook(sent.open("grid.xlsx")).active
+    cells = [cell for row in sheet.values for cell in row]
+    assert (
+        len(cells) == 3 * 13
+        and cells.count("Not asked yet") == texts[0].count("not asked yet") == 24 - done > 0
+    )
+    links = [cell.hyperlink.target.replace("\\", "/") for cell in sheet["A"] if cell.hyperlink]
+    assert links and links == sent.namelist()[1:]
+    assert tmp_path.name not in "".join(texts)
+
+
+@pytest.mark.slow
+def test_the_browser_is_given_a_private_file_and_not_the_token(monkeypatch):
+    opened = queue.Queue()
+
+    def run(server):
+        page = Path(url2pathname((address := opened.get(timeout=20)).removeprefix("file://")))
+        assert server.address in page.read_text() and server.address[-20:] not in address
+        assert os.name == "nt" or not page.parent.stat().st_mode & 0o077
+        opened.put(page)
+        server._socket.close()
+
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    monkeypatch.setattr(Server, "run", run)
+    assert notebound("app")[0] == 0
+    assert not opened.get_nowait().exists()
 
 
 def test_a_dropped_file_replaces_none_and_stays_in_its_folder(monkeypatch):

@@ -23,18 +23,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    import tempfile
     import threading
     import webbrowser
+    from pathlib import Path
 
     from notebound.apps.servers.app.server import Server
 
     server = Server(session_options(arguments), arguments.port)
     print(server.address, flush=True)
     print("Whoever has that address can read your documents. Ctrl-C stops the app.", file=sys.stderr)
-    if not arguments.no_browser:
-        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
-    try:
-        server.run()
-    except KeyboardInterrupt:
-        return 130
+    with tempfile.TemporaryDirectory(prefix="notebound-", ignore_cleanup_errors=True) as private:
+        if not arguments.no_browser:  # Other accounts can read a browser's command line, but not this folder.
+            page = Path(private, "notebound.html")
+            page.write_text(f'<meta http-equiv="refresh" content="0; url={server.address}">', "utf-8")
+            print("If the app does not open, paste that address into your browser.", file=sys.stderr)
+            threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+        try:
+            server.run()
+        except KeyboardInterrupt:
+            return 130
     return 0

@@ -12,7 +12,6 @@ from markupsafe import Markup, escape
 
 from notebound.apps.report.page.plot import plot
 from notebound.apps.report.report import Report, Section
-from notebound.context.view import as_json
 from notebound.evidence.pieces import Cited, Code, Doubt, Piece, Verbatim
 
 _INERT = ["link", "image", "autolink", "reference", "entity"]
@@ -26,7 +25,7 @@ def as_html(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"json": as_json, "number": "{:,}".format, "unwrapped": _unwrapped}
+    templates.filters |= {"number": "{:,}".format, "unwrapped": _unwrapped}
     parts = vars(templates.get_template("parts.html").module)
     style = templates.get_template("style.css").render()
 

@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Awaitable, Callable
 from typing import Any
-from urllib.parse import quote
 
 import msgspec
 from starlette.requests import Request
@@ -41,11 +40,6 @@ def endpoint(function: Callable[..., Any]) -> Callable[[Request], Awaitable[Resp
 
 def as_json(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, media_type="application/json")
-
-
-def as_download(name: str, content: str | bytes) -> Response:
-    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
-    return Response(content, 200, {"Content-Disposition": disposition}, "application/octet-stream")
 
 
 async def as_error(_: Request, error: Exception) -> Response:

@@ -13,8 +13,8 @@ from notebound.apps.report.markdown import as_markdown
 from notebound.apps.report.page import as_html
 from notebound.apps.report.report import Report, build_report
 from notebound.apps.report.word import as_docx
+from notebound.apps.servers.app import downloads
 from notebound.apps.servers.app.answers import verdict
-from notebound.apps.servers.app.calls import as_download
 from notebound.errors import StorageError, UsageError
 from notebound.notes.verify import Verifier
 from notebound.session import events as e
@@ -43,12 +43,17 @@ def rename(session: str, title: str) -> None:
     catalog.rename(catalog.listed_session(session), title)
 
 
-def download(session: str, ending: str) -> Response:
+def download(session: str, ending: str, documents: bool = False) -> Response:
     if ending not in FORMATS:
         raise UsageError(f"There is no format {ending}. There are: {', '.join(FORMATS)}.")
     transcript = read_transcript(catalog.listed_session(session))
-    report = build_report(transcript, Verifier(transcript), None)
-    return as_download(f"answer{ending}", FORMATS[ending](report))
+    verifier = Verifier(transcript)
+    sources = (each.source for outcome in transcript.outcomes for each in verifier.check(outcome))
+    return downloads.download(
+        f"answer{ending}",
+        lambda locate: FORMATS[ending](build_report(transcript, verifier, locate)),
+        {source: path for source in sources if (path := verifier.path(source))} if documents else None,
+    )
 
 
 @lru_cache(maxsize=2000)

@@ -13,13 +13,16 @@ const NAMES = {
 };
 
 export function offerDownload(name, endings, query = {}) {
+  const box = h("input", { type: "checkbox" });
   async function save(ending) {
-    const response = await send(address(name, { ...query, ending }));
+    const documents = box.checked;
+    const response = await send(address(name, { ...query, ending, documents }));
     const href = URL.createObjectURL(await response.blob());
-    h("a", { href, download: name + ending }).click();
+    h("a", { href, download: name + (documents ? ".zip" : ending) }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     document.querySelector("dialog")?.close();
   }
   const choice = (ending) => button(`${NAMES[ending] ?? "File"} (${ending})`, () => save(ending));
-  dialog(`Download the ${name}`, "", null, h("div.row", endings.map(choice)));
+  const withDocuments = h("label.row", box, "In a zip file with the quoted documents, which its links open");
+  dialog(`Download the ${name}`, "", null, withDocuments, h("div.row", endings.map(choice)));
 }

@@ -1,0 +1,26 @@
+"""Knows our own reports, tables and answers by their words, so that a copy under any name is no evidence."""
+
+import re
+
+WRITTEN_BY_US = "written by notebound, so it is no evidence; to ask about it, name it as a --folder"
+
+_REPORT = re.compile(r"\nWritten by notebound (?:on [\d-]+ )?with the model ")
+_WORKBOOK = "\nDocument | Question | Outcome | Answer | Quote | Place"
+_FIRST_WORDS = re.compile(
+    r"id \| question \| file \| seed \| status \| answer \| sources \| unverified "
+    r"|Document \| .* \(outcome\) \| .* \(quote\) \| "
+    r'|\{"id":.*"question":.*"seed":\d+,"status":"\w+","answer":'
+    r'|\{\n  "status": "(?:answered|not_found|stopped|waiting|error)",\n  "text": .*\n  "citations": '
+    r"|% The works cited in a report by notebound"
+)
+_LAST_WORDS = re.compile(r"\nCode found each quote in its source\..*\s*\Z")
+
+
+def is_ours(text: str) -> bool:
+    """Files of earlier releases are among users' documents too, so add to these signs and change none."""
+    return bool(
+        _FIRST_WORDS.match(text[:5000])
+        or _LAST_WORDS.search(text[-1000:])
+        or _REPORT.search(text)
+        or _WORKBOOK in text
+    )
