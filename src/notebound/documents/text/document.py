@@ -121,6 +121,12 @@ class Document(Struct, frozen=True):
     """Of an agreement."""
     reference: Reference | None = None
     """Of a paper, or of whatever a bibliography among the documents lists."""
+    doubtful: tuple[tuple[int, int, str], ...] = ()
+    """The stretches that may be misread, each with the reason. Their words are never a sure answer."""
+
+    def doubt(self, start: int, end: int) -> str:
+        """Why the words between these offsets may not be what the file shows. Empty if they are."""
+        return next((reason for first, last, reason in self.doubtful if first < end and start < last), "")
 
     def place(self, offset: int) -> Place:
         part = _last_before(self.parts, offset)
