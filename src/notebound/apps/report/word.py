@@ -1,20 +1,17 @@
 """A report as a Word document, with real headings, lists, tables and footnotes."""
 
 import io
-import re
-import secrets
 from typing import Any
 
 import docx
 from docx.shared import Cm, Pt, RGBColor
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from notebound.apps.report.prose import Held, Prose
 from notebound.apps.report.report import Report, Section
 from notebound.apps.report.word_footnotes import Footnotes, storable
-from notebound.evidence.pieces import Cited, Code, Doubt, Piece, Verbatim
+from notebound.evidence.pieces import Doubt, Verbatim
 
-_INERT = ["link", "image", "autolink", "reference", "entity"]
 _EMPHASIS = {"strong": "bold", "em": "italic", "s": "strike"}
 _DEEPEST_LIST = 3
 _WARNING = RGBColor(0xA3, 0x26, 0x1B)
@@ -53,12 +50,9 @@ def as_docx(report: Report) -> bytes:
 
 
 class _Writer:
-    """The model's Markdown is parsed with a token in each piece's place, which no text can imitate."""
-
     def __init__(self, document: Any, section: Section, footnotes: Footnotes) -> None:
         self._document, self._section, self._footnotes = document, section, footnotes
-        self._token = secrets.token_hex(8)
-        self._held: list[Verbatim | Cited | Doubt] = []
+        self._prose = Prose(section.lines)
 
     def write(self) -> None:
         document, section, outcome = self._document, self._section, self._section.outcome
@@ -68,8 +62,7 @@ class _Writer:
         status = document.add_paragraph()
         _bold(status, f"{section.status}.", is_warning=not outcome.sure)
         status.add_run(storable(f" {outcome.remark}".rstrip()))
-        text = "\n".join("".join(map(self._hold, line)) for line in section.lines)
-        self._blocks(SyntaxTreeNode(MarkdownIt("js-default").disable(_INERT).parse(text)))
+        self._blocks(SyntaxTreeNode(self._prose.tokens))
         for written, footnotes in section.sums:
             paragraph = document.add_paragraph(storable(f"Calculated: {written}"))
             for footnote in footnotes:
@@ -80,12 +73,6 @@ class _Writer:
                 document.add_paragraph(storable(f"{item.text}: {item.reason}"), "List Bullet")
         if section.checked:
             _aside(document, section.checked)
-
-    def _hold(self, piece: Piece) -> str:
-        if isinstance(piece, str | Code):
-            return piece if isinstance(piece, str) else piece.text
-        self._held.append(piece)
-        return f"{self._token}{len(self._held) - 1}x"
 
     def _blocks(self, parent: SyntaxTreeNode, style: str | None = None, depth: int = 0) -> None:
         for node in parent.children:
@@ -145,15 +132,15 @@ class _Writer:
                 )
 
     def _words(self, paragraph: Any, text: str, font: dict[str, object]) -> None:
-        for index, part in enumerate(re.split(rf"{self._token}(\d+)x", text)):
-            if index % 2:
-                self._piece(paragraph, self._held[int(part)])
-            elif part:
+        for part in self._prose.split(text):
+            if not isinstance(part, str):
+                self._piece(paragraph, part)
+            else:
                 run = paragraph.add_run(storable(part))
                 for name, value in font.items():
                     setattr(run.font, name, value)
 
-    def _piece(self, paragraph: Any, piece: Verbatim | Cited | Doubt) -> None:
+    def _piece(self, paragraph: Any, piece: Held) -> None:
         if isinstance(piece, Verbatim):
             paragraph.add_run(storable(piece.text))
         elif isinstance(piece, Doubt):

@@ -1,16 +1,14 @@
 """An answer as a tree for the page to build. Nothing in it is ever read as HTML."""
 
-import re
-import secrets
 from collections.abc import Iterator
 from typing import Any
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from notebound.apps.batch.rows import Row
 from notebound.apps.conversation.catalog import Summary
-from notebound.evidence.pieces import Cited, Code, Doubt, Piece, Pieces, Verbatim
+from notebound.apps.report.prose import Held, Prose
+from notebound.evidence.pieces import Cited, Doubt, Piece, Pieces
 from notebound.evidence.text import what_was_checked, written_sum
 from notebound.evidence.values import Citation
 from notebound.notes.judges import ByRecord
@@ -18,7 +16,6 @@ from notebound.session.transcript import Outcome
 from notebound.session.values import Answer
 
 Node = str | dict[str, Any]
-_MARKDOWN = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference", "entity"])
 
 
 def verdict(answer: Answer | Row | Summary) -> str:
@@ -58,19 +55,10 @@ def _plain(line: list[Piece]) -> str:
 
 
 def _tree(lines: list[list[Piece]]) -> list[Node]:
-    """The Markdown is parsed with a token in each piece's place, which no text can imitate."""
-    token = secrets.token_hex(8)
-    held: list[Node] = []
-
-    def hold(piece: Piece) -> str:
-        if isinstance(piece, str | Code):
-            return piece if isinstance(piece, str) else piece.text
-        held.append(_piece(piece))
-        return f"{token}{len(held) - 1}x"
+    prose = Prose(lines)
 
     def text(words: str) -> list[Node]:
-        parts = re.split(rf"{token}(\d+)x", words)
-        return [held[int(part)] if at % 2 else part for at, part in enumerate(parts) if part]
+        return [part if isinstance(part, str) else _piece(part) for part in prose.split(words)]
 
     def nodes(parent: SyntaxTreeNode) -> Iterator[Node]:
         for node in parent.children:
@@ -84,11 +72,10 @@ def _tree(lines: list[list[Piece]]) -> list[Node]:
                 tag = "h3" if node.type == "heading" else node.tag
                 yield {"tag": tag, "start": node.attrs.get("start"), "children": list(nodes(node))}
 
-    markdown = "\n".join("".join(map(hold, line)) for line in lines)
-    return list(nodes(SyntaxTreeNode(_MARKDOWN.parse(markdown))))
+    return list(nodes(SyntaxTreeNode(prose.tokens)))
 
 
-def _piece(piece: Verbatim | Cited | Doubt) -> Node:
+def _piece(piece: Held) -> Node:
     if isinstance(piece, Cited):
         return {"cited": cited(piece.citation), "alone": piece.alone}
     return {"doubt": piece.reason, "text": piece.text} if isinstance(piece, Doubt) else piece.text
