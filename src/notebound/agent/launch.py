@@ -250,6 +250,8 @@ class Launch:
         if new or not self._agent.parts.library:
             progress: Callable[[int, int], None] | None = self._agent.on_indexing
             await in_thread(lambda: self._library.refresh(progress))
+            for warning in self._library.unmatched():
+                self._session.warn(warning)
         indexed = e.Indexed(len(self._library.files()), self._library.fingerprint())
         if indexed != self._state.indexed:
             self._session.record(indexed)

@@ -5,6 +5,7 @@ import os
 import stat
 import zlib
 from collections.abc import Iterable
+from io import FileIO
 from pathlib import Path
 
 from notebound.errors import NoteboundError
@@ -76,8 +77,13 @@ class Gate:
     def append(self, path: str | Path, content: bytes) -> None:
         target = self.check_write(path)
         target.parent.mkdir(parents=True, exist_ok=True)
-        with target.open("ab", buffering=0) as file:
+        with open_to_append(target) as file:
             append_whole(file.fileno(), content)
+
+
+def open_to_append(path: Path) -> FileIO:
+    """A new file is for the user alone: only a session's journal and notes are written this way."""
+    return FileIO(path, "ab", opener=lambda name, flags: os.open(name, flags, 0o600))
 
 
 def append_whole(descriptor: int, content: bytes) -> None:

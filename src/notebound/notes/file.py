@@ -48,7 +48,7 @@ class NotesFile:
             self.replace(self._text + addition)
 
     def replace(self, text: str) -> None:
-        self.gate.replace(self.path, text.encode())
+        self.gate.replace(self.path, text.encode(), private=True)
 
     def _load(self) -> None:
         stamp = self._current_stamp()

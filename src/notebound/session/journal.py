@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from notebound.errors import StorageError
-from notebound.gate.paths import Gate, append_whole
+from notebound.gate.paths import Gate, append_whole, open_to_append
 from notebound.session.events import FORMAT, NAMES, Event, Record, Start
 from notebound.session.masking import masked
 
@@ -82,7 +82,7 @@ class JournalWriter:
 
     def __init__(self, reader: JournalReader) -> None:
         self._seq, self._path, self._format = reader.seq, reader.path, reader.format
-        self._file = reader.path.open("ab", buffering=0)
+        self._file = open_to_append(reader.path)
         self._file.truncate(reader.offset)
 
     def append(self, event: Event, secrets: Collection[str]) -> Record:
@@ -107,7 +107,7 @@ class JournalWriter:
         try:
             Gate(write=[self._path]).replace(self._path, raised, private=True)
         finally:
-            self._file = self._path.open("ab", buffering=0)
+            self._file = open_to_append(self._path)
         self._format = FORMAT
 
 

@@ -1,5 +1,6 @@
 """Keeping secrets out of the journal. A model sees only what is journalled, so this covers both."""
 
+from base64 import b64encode
 from collections.abc import Collection
 from contextlib import suppress
 from functools import cache
@@ -27,9 +28,15 @@ def masked(value: T, secrets: Collection[str]) -> T:
 
 @cache
 def _forms(secret: str) -> set[str]:
-    """As written, in a tool's dict that is shown as JSON, and in a URL that an error repeats."""
+    """As written, in a tool's dict that is shown as JSON, in a URL that an error repeats, and in base64."""
     raw = secret.encode("utf-8", "replace")
-    return {secret, _escaped(secret), quote(raw), quote(raw, safe=""), quote_plus(raw)}
+    return {secret, _escaped(secret), quote(raw), quote(raw, safe=""), quote_plus(raw), *_in_base64(raw)}
+
+
+def _in_base64(raw: bytes) -> set[str]:
+    """The letters that depend on the secret alone, wherever it stands in what was encoded."""
+    cores = (b64encode(raw[skip:][: (len(raw) - skip) // 3 * 3]).decode() for skip in range(3))
+    return {core for core in cores if len(core) >= 8}
 
 
 def _escaped(text: str) -> str:

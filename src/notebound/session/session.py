@@ -1,11 +1,12 @@
 """An open session: its folder, held by one process, with the journal and the state kept in step."""
 
 import re
+import stat
 import string
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
@@ -13,6 +14,7 @@ from typing import TypeVar
 import msgspec
 from filelock import FileLock, Timeout
 
+from notebound.base.config import home
 from notebound.base.config.settings import Secrets
 from notebound.errors import StorageError
 from notebound.gate import Gate
@@ -27,6 +29,7 @@ NOTES = "notes.md"
 LOCK = ".lock"
 CHILDREN = ".agents"
 TITLE = ".title"
+EARLIER = "earlier"
 OWN_FILES = (TITLE, NOTES, "answer.txt", "answer.json", ".snapshots", CHILDREN, ".code", JOURNAL)
 """The journal is last: while it is in place, a move that was cut short is taken up again."""
 _IN_A_WORD = string.ascii_letters + string.digits + string.punctuation
@@ -61,7 +64,9 @@ class Session:
 
     def __enter__(self) -> "Session":
         with self.storing():
-            self.folder.mkdir(parents=True, exist_ok=True)
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            home.protect()
+            protect(self.folder)
             try:
                 self._lock.acquire()
             except Timeout:
@@ -132,7 +137,7 @@ class Session:
 
     def write(self, name: str, content: bytes) -> None:
         with self.storing():
-            self.gate.replace(self.folder / name, content)
+            self.gate.replace(self.folder / name, content, private=True)
 
     def record_result(self, result: TurnResult) -> None:
         """Writes the answer's files too. One that the user has edited is moved to `earlier/` first."""
@@ -156,10 +161,10 @@ class Session:
     def _move_to_earlier(self, names: list[str]) -> None:
         if not names:
             return
-        places = (self.folder / "earlier" / str(number) for number in count(1))
+        places = (self.folder / EARLIER / str(number) for number in count(1))
         free = (p for p in places if not any((p / name).exists() for name in (*names, JOURNAL)))
         place = self.gate.check_write(next(free))
-        place.mkdir(parents=True, exist_ok=True)
+        place.mkdir(mode=0o700, parents=True, exist_ok=True)
         for name in names:
             self.gate.check_write(self.folder / name)
             (self.folder / name).replace(place / name)
@@ -197,6 +202,18 @@ class Session:
 def _answer_files(result: TurnResult) -> dict[str, bytes]:
     as_json = msgspec.json.format(msgspec.json.encode(result))
     return {"answer.txt": f"{result.text}\n".encode(), "answer.json": as_json + b"\n"}
+
+
+def protect(folder: Path) -> None:
+    """Closes a session to other accounts. A folder that has another use stays open, but not our files."""
+    ours = {*OWN_FILES, EARLIER, LOCK}
+    with suppress(OSError):
+        paths = list(folder.iterdir())
+        for path in paths:
+            if path.name in ours and not path.is_symlink():
+                home.make_private(path)
+        if all(path.name in ours for path in paths) and not folder.stat().st_mode & stat.S_ISVTX:
+            home.make_private(folder)
 
 
 def replay(reader: JournalReader) -> State:

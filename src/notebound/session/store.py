@@ -11,7 +11,7 @@ from notebound.base.config import home
 from notebound.base.config.options import KEYLESS, Options
 from notebound.errors import StorageError, UsageError
 from notebound.session.journal import JournalReader
-from notebound.session.session import JOURNAL, OWN_FILES, replay
+from notebound.session.session import EARLIER, JOURNAL, OWN_FILES, replay
 from notebound.session.state import State
 
 
@@ -96,5 +96,5 @@ def check_folders(documents: Sequence[str], output: Path | None) -> None:
 
 def _holds_documents(output: Path, documents: Path) -> bool:
     """A session's folder is never searched, so a folder of documents must not become one."""
-    others = (path for path in output.glob("[!.]*") if path.name not in (*OWN_FILES, "earlier"))
+    others = (path for path in output.glob("[!.]*") if path.name not in (*OWN_FILES, EARLIER))
     return output == documents or (not (output / JOURNAL).is_file() and any(others))

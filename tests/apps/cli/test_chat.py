@@ -3,6 +3,7 @@ from support.sessions import FACTS, events
 from support.terminal import Terminal, wait_until
 
 from notebound import call
+from notebound.apps.conversation.catalog import typed_lately
 from notebound.base.config.settings import Settings
 
 ALLOW = "Allow? [y/N] "
@@ -123,7 +124,7 @@ def test_model_sets_the_model_of_new_sessions(cli, docs, out, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_secret_is_neither_shown_nor_kept_in_the_history(serve, office, home):
+def test_a_secret_is_neither_shown_nor_kept_in_the_history(serve, office):
     server = serve([[call("vault"), call("name_it")], "Done."])
     with Terminal(*office.options, *office.vault) as terminal:
         say(terminal, "Open it")
@@ -132,5 +133,6 @@ def test_a_secret_is_neither_shown_nor_kept_in_the_history(serve, office, home):
         terminal.prompted("Reply: ")
         terminal.type("Ada")
         terminal.expect("Done.")
-    assert "sesame" not in terminal.raw + (home / "history").read_text()
+    assert list(typed_lately()) == ["Open it"]
+    assert "sesame" not in terminal.raw
     assert "7 characters.\nAda" in server.requests[-1].text

@@ -63,7 +63,7 @@ def test_deleting_keeps_notes_that_the_user_had_in_the_folder(cli, docs, out):
     write_folder(out, {"notes.md": "Ring the harbour master.\n"})
     cli("run", CRANE, "--folder", docs, "--output", out)
 
-    assert "not its notes.md" in cli("sessions", "delete", out)[1]
+    assert f"Kept {out / 'notes.md'}" in cli("sessions", "delete", out)[1]
     assert (out / "notes.md").read_text().startswith("Ring the harbour master.")
 
 

@@ -2,6 +2,8 @@ import json
 import os
 import sys
 import unicodedata
+from contextlib import nullcontext
+from unittest.mock import Mock
 
 import pytest
 from support.folders import reasons, write_files
@@ -101,6 +103,40 @@ def test_a_gitignore_counts_inside_the_folder_and_not_above_it(tmp_path):
     assert_left_out(library, "a.log", "build/x.txt", "sub/b.log")
 
 
+@pytest.mark.parametrize("stored", ["NFC", "NFD"])
+@pytest.mark.parametrize("pattern", ["Müller", "Mu\u0308ller", "2024\\MÜLLER\\", ".\\2024\\Müller\\*.txt"])
+def test_a_pattern_matches_however_its_accents_and_separators_are_written(tmp_path, stored, pattern):
+    private = unicodedata.normalize(stored, "2024/Müller/a.txt")
+    library = Library(write_files(tmp_path, {private: "text", "b.txt": "text"}), exclude=[pattern])
+    assert_left_out(library, private)
+    assert (library.files(), library.unmatched()) == (["b.txt"], [])
+
+
+@pytest.mark.parametrize("command", ["run", "search"])
+def test_a_pattern_that_matches_nothing_is_reported(cli, docs, command):
+    said = cli(command, "crane", "--folder", docs, "--exclude", "docs/file_1.txt", "--exclude", "*2.txt")[2]
+    assert ("--exclude 'docs/file_1.txt' matches no file" in said, said.count("matches no")) == (True, 1)
+
+
+def test_a_junction_is_treated_as_a_link(tmp_path, monkeypatch):
+    folder = write_files(tmp_path, {"docs/a.txt": "open", "outside/b.txt": "secret"}) / "docs"
+    if sys.platform == "win32":
+        import _winapi
+
+        _winapi.CreateJunction(str(tmp_path / "outside"), str(folder / "door"))
+    else:  # A link, listed as Windows lists a junction.
+        (folder / "door").symlink_to(tmp_path / "outside")
+        door = Mock(path=str(folder / "door"), **{"is_symlink.return_value": False})
+        door.name, door.stat().st_reparse_tag = "door", 0xA0000003
+        listed, scandir = [door, *(e for e in os.scandir(folder) if e.name != "door")], os.scandir
+        monkeypatch.setattr(
+            os, "scandir", lambda at: nullcontext(listed) if at == str(folder) else scandir(at)
+        )
+    library = Library(folder)
+    assert library.files() == ["a.txt"]
+    assert reasons(library.skipped()) == {"door": "a link to what cannot be read: outside the folder"}
+
+
 def test_include_and_exclude_take_patterns_in_any_case(tmp_path):
     write_files(tmp_path, dict.fromkeys(["a.md", "b.txt", "x/C.MD", "drafts/d.md", "keep/e.txt"], "text"))
     library = Library(tmp_path, include=["*.md", "./keep"], exclude=["drafts"])
@@ -108,7 +144,7 @@ def test_include_and_exclude_take_patterns_in_any_case(tmp_path):
     assert_left_out(library, "b.txt", "drafts/d.md")
     assert len(Library(tmp_path).files()) == 5
     with pytest.raises(UsageError, match="--exclude"):
-        Library(tmp_path, exclude=["bad\\"])
+        Library(tmp_path, exclude=["[z-a]"])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems restrict file names")

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from support.documents import make_pdf
 from support.folders import write_files
 
-from notebound.documents.library import Library
-from notebound.errors import StorageError
+from notebound.documents.library import Library, cache, index
+from notebound.errors import NoteboundError, StorageError
 
 
 def files_read(library, **options):
@@ -138,17 +138,49 @@ def test_what_could_not_be_opened_while_its_folder_was_renamed_is_read_next_time
         if done == 0:
             folder.rename(tmp_path / "away")
 
-    (library := Library(folder)).refresh(rename)
-    assert library.files() == []
+    with pytest.raises(NoteboundError, match="cannot be reached"):
+        Library(folder).refresh(rename)
     (tmp_path / "away").rename(folder)
     assert holding(Library(folder), "apple") == ["a.txt", "b.html"]
     assert files_read(Library(folder)) == 0
 
 
+@pytest.mark.parametrize("mount_point", [True, False])
+def test_a_folder_that_is_away_is_an_error_and_loses_nothing(tmp_path, mount_point):
+    folder = write_files(tmp_path / "disk", {"a.txt": "apple", "b.html": "<p>apple"})
+    (library := Library(folder)).refresh()
+    folder.rename(tmp_path / "away")
+    uses = [library.refresh, lambda: library.document("a.txt")]
+    if mount_point:
+        folder.mkdir()
+        uses.append(Library(folder, include=["*.txt"]).refresh)
+    for use in uses:
+        with pytest.raises(NoteboundError, match="cannot be reached"):
+            use()
+    cache.sweep()
+    (tmp_path / "away").replace(folder)
+    assert files_read(Library(folder)) == 0
+
+
+def test_removing_a_file_leaves_the_others_as_a_new_index_has_them(folder, monkeypatch):
+    """Enough different words to fill two segments, with one document in both."""
+    monkeypatch.setattr(index, "_WRITER_BYTES", 15_000_000)
+    write_files(
+        folder, {"long.txt": " ".join(f"w{n}x apple.{chr(10) * 2 * (n % 50 == 0)}" for n in range(60_000))}
+    )
+    Library(folder).refresh()
+    assert len(list(cache.indexes()[0].index.rglob("*.store"))) > 1
+    (folder / "sub/c.txt").unlink()
+    kept, new = Library(folder), Library(folder, ocr=False)
+    assert kept.passage_count() == new.passage_count()
+    assert kept.search("apple w59999x", openings=True) == new.search("apple w59999x", openings=True)
+    assert kept.frequency("cherri") == kept.frequency("cherry") == 0
+
+
 def test_damaged_cached_text_is_read_again_and_a_deleted_files_text_is_not_kept(folder, home):
     make_pdf(folder / "report.pdf", ["The levy is 450 euros."])
     Library(folder).refresh()
-    (cached,) = (home / "cache/texts").iterdir()
+    (cached,) = home.glob("cache/texts/*/text")
     cached.write_bytes(cached.read_bytes().replace(b"450", b"950"))
     assert "450" in Library(folder).document("report.pdf").text
     (folder / "report.pdf").unlink()

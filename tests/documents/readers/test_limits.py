@@ -20,6 +20,7 @@ MULTIPARTS = "".join(f"Content-Type: multipart/mixed; boundary=b{n}\n\n--b{n}\n"
         ("a.json", "[" * 190 + "1," * 300_000 + "1" + "]" * 190, "100 MB"),
         ("a.html", "<table><tr>" + "<td colspan=1000 rowspan=9999>a" * 1500, "16,384 columns"),
         ("a.html", f"<table><tr><td rowspan=9999>{'a' * 40_000}<td>b" + "<tr>" * 3000, "100 MB"),
+        ("a.csv", ("1," * 1000 + "1\n") * 10_000, "10,000,000 cells"),
         ("a.html", "<div>" * 100_000, "2,500 levels"),
         ("a.eml", MULTIPARTS + "\nHello", "200 levels"),
         ("a.eml", "Content-Type: message/rfc822\n\n" * 40 + "\nHello", "30 levels"),

@@ -4,6 +4,7 @@ import pypdf
 import pytest
 from support.documents import make_scanned_pdf
 
+from notebound.documents.library import Library
 from notebound.documents.readers import read_document
 from notebound.documents.readers.pdf import ocr
 from notebound.errors import Unreadable
@@ -26,17 +27,20 @@ def test_a_scanned_page_is_read_and_its_place_says_how(scan):
     assert (place.page, str(place), document.warnings) == (2, "page 2 (OCR)", ())
 
 
-def test_a_page_is_recognised_only_once(scan, home):
-    read_document(scan)
-    (cached,) = (home / "cache" / "ocr").iterdir()
+def test_a_page_is_recognised_only_once_and_goes_with_its_file(scan, home):
+    Library(scan.parent).refresh()
+    (cached,) = home.glob("cache/texts/*/*.txt")
     cached.write_text("taken from the cache")
-    assert "taken from the cache" in read_document(scan).text
+    cached.with_name("text").unlink()
+    assert "taken from the cache" in Library(scan.parent).document(scan.name).text
+    scan.unlink()
+    Library(scan.parent).refresh()
+    assert not cached.exists()
 
 
-def test_a_missing_language_is_reported(scan, monkeypatch, home):
+def test_a_missing_language_is_reported(scan, monkeypatch):
     monkeypatch.setenv("NOTEBOUND_OCR_LANGUAGE", "zzz+eng")
     assert "no language pack 'zzz'; install it" in read_document(scan).warnings[0]
-    assert not (home / "cache" / "ocr").exists()
     assert ocr.setup() != "zzz+eng", "text that was read without the pack is stale once it is there"
 
 

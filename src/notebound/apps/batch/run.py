@@ -3,6 +3,7 @@
 The sessions are the record, and the table is derived from them. So resuming is only running it again.
 """
 
+import logging
 import os
 import re
 import time
@@ -25,6 +26,7 @@ from notebound.apps.batch.rows import Row
 from notebound.apps.batch.tables import Table
 from notebound.apps.conversation.opening import unattended_agent
 from notebound.apps.report.files import check_replaceable
+from notebound.base.config.home import make_private
 from notebound.base.config.options import KEYLESS, Options
 from notebound.documents.library import Library, SkippedFile
 from notebound.documents.library.own_files import WRITTEN_BY_US
@@ -85,6 +87,8 @@ class Batch:
             # On this machine the library has the same kind of processes, one for each core.
             library.refresh(watcher.reading, executor if self.cluster else None)
             watcher.skipped(library.skipped())
+            for warning in library.unmatched():
+                logging.getLogger("notebound").warning(warning)
             if self.options.folder and not library.files():
                 raise UsageError(
                     f"{' or '.join(self.options.documents)} holds nothing that can be read. Check --folder."
@@ -100,6 +104,7 @@ class Batch:
         lock = FileLock(self.sessions / ".lock", timeout=0)
         try:
             self.sessions.mkdir(parents=True, exist_ok=True)
+            make_private(self.sessions)
             lock.acquire()
         except Timeout:
             raise StorageError(f"Another batch is writing {self.output}. Wait for it to end.") from None

@@ -23,6 +23,8 @@ def refreshed_library(arguments: argparse.Namespace, *, retry: bool = False) -> 
         ocr=arguments.ocr is not False,
     )
     library.refresh(show_progress if sys.stderr.isatty() else None, retry=retry)
+    for warning in library.unmatched():
+        print(one_line(warning), file=sys.stderr)
     return library
 
 

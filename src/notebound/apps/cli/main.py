@@ -56,6 +56,9 @@ def main(argv: Sequence[str] | None = None) -> int:
                 else "Put quotes around a text with spaces"
             )
             raise UsageError(f"These arguments are not known: {shlex.join(rest)}. {hint}.")
+        from notebound.apps.conversation import recent
+
+        recent.upgrade()
         status: int = arguments.command(arguments)
         return status
 

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -9,16 +10,20 @@ from pathlib import Path
 from filelock import Timeout
 from msgspec import Struct
 
-from notebound.apps.conversation.recent import used_sessions
+from notebound.apps.conversation import recent
 from notebound.base.config import home
+from notebound.documents.library import cache
 from notebound.errors import StorageError, UsageError
 from notebound.gate import Gate
 from notebound.notes.file import NotesFile
 from notebound.session import events as e
+from notebound.session.attachments import MENTION
 from notebound.session.follow import is_running, lock_of
 from notebound.session.journal import JournalReader
-from notebound.session.session import JOURNAL, NOTES, OWN_FILES, TITLE
+from notebound.session.session import EARLIER, JOURNAL, NOTES, OWN_FILES, TITLE
 from notebound.session.store import find_session, session_name
+
+_RECALLED = 20
 
 
 class Summary(Struct, frozen=True):
@@ -35,7 +40,7 @@ class Summary(Struct, frozen=True):
 
 def known_sessions() -> list[Path]:
     """Those that the user messaged or resumed, the latest first, then the rest of the data folder."""
-    used = [folder for folder in map(Path, used_sessions()) if (folder / JOURNAL).is_file()]
+    used = [folder for folder in map(Path, recent.used_sessions()) if (folder / JOURNAL).is_file()]
     journals = home.sessions_folder().resolve().glob(f"*/{JOURNAL}")
     stored = [journal.parent for journal in sorted(journals, key=lambda path: -path.stat().st_mtime_ns)]
     # A run that could not write its first record, as on a full disk, leaves nothing to open.
@@ -65,7 +70,7 @@ def title(folder: Path) -> str:
 
 
 def rename(folder: Path, new_title: str) -> None:
-    Gate(write=[folder]).replace(folder / TITLE, " ".join(new_title.split()).encode())
+    Gate(write=[folder]).replace(folder / TITLE, " ".join(new_title.split()).encode(), private=True)
 
 
 def summarise(folder: Path) -> Summary:
@@ -89,30 +94,88 @@ def read_notes(folder: Path) -> str:
     return NotesFile(folder / NOTES, Gate(write=[folder])).read().replace("\r\n", "\n")
 
 
-def delete(folder: Path) -> bool:
-    """Removes the session's own files, and its folder if that leaves it empty. False if the notes stay."""
+def typed_lately() -> Iterator[str]:
+    """What the user said in the last sessions, the latest first. It is kept nowhere else."""
+    for folder in recent.used_sessions()[:_RECALLED]:
+        said = (
+            event.text if isinstance(event, e.UserMessage) else event.question
+            for event in _said(Path(folder))
+        )
+        yield from reversed([text.partition(MENTION)[0] for text in said])
+
+
+def delete(folder: Path) -> list[str]:
+    """Removes the session's own files, and its folder if that leaves it empty. Names all that is kept."""
     try:
         _require_ours(folder)
         with (lock := lock_of(folder, seconds=0.3)):
-            kept = [NOTES] if _holds_the_users_lines(folder) else []
-            for path in (folder / name for name in OWN_FILES if name not in kept):
-                if path.is_dir() and not path.is_symlink():
-                    shutil.rmtree(path)
-                else:
-                    path.unlink(missing_ok=True)
+            kept = _delete_files(folder)
     except Timeout:
         raise StorageError(f"The session in {folder} is running. Stop it, then delete it.") from None
     except OSError as error:
         raise StorageError(f"Cannot delete the session in {folder}: {error.strerror or error}.") from error
+    recent.forget(folder)
     with suppress(OSError):
         Path(lock.lock_file).unlink(missing_ok=True)
         folder.rmdir()
-    return not kept
+    return kept
+
+
+def _delete_files(folder: Path) -> list[str]:
+    said = _said(folder)
+    kept = _delete_earlier(folder, _questions(said))
+    if _holds_the_users_lines(folder):
+        kept.append(f"{folder / NOTES}, which holds lines of yours")
+    for path in (folder / name for name in OWN_FILES if name != NOTES or not _holds_the_users_lines(folder)):
+        if path.is_dir() and not path.is_symlink():
+            if any(path.rglob("papers")):  # They were searched, so they have an index.
+                cache.clear(path)
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+    dropped = home.dropped_folder().resolve()
+    if any(isinstance(event, e.Start) and str(dropped) in event.options.documents for event in said):
+        kept.append(f"{dropped}, the files that you dropped on the app")
+    return kept
+
+
+def _delete_earlier(folder: Path, questions: set[str]) -> list[str]:
+    """In a folder that the user named, only earlier runs of the same questions count as this session."""
+    kept = []
+    for earlier in sorted(journal.parent for journal in folder.glob(f"{EARLIER}/*/{JOURNAL}")):
+        asked = _questions(_said(earlier))
+        if (
+            earlier.resolve() == earlier
+            and asked
+            and (asked <= questions or session_name(folder) == folder.name)
+        ):
+            kept += delete(earlier)
+        else:
+            kept.append(f"{earlier}, an earlier session on another question")
+    with suppress(OSError):
+        (folder / EARLIER).rmdir()
+    if (folder / EARLIER).is_dir() and not kept:
+        kept.append(f"{folder / EARLIER}, which holds files from before the session")
+    return kept
+
+
+def _said(folder: Path) -> list[e.Start | e.TurnStart | e.UserMessage]:
+    """As far as the journal can be read."""
+    said = []
+    with suppress(StorageError, OSError):
+        for record in JournalReader(folder / JOURNAL):
+            if isinstance(record.data, e.Start | e.TurnStart | e.UserMessage):
+                said.append(record.data)
+    return said
+
+
+def _questions(said: list[e.Start | e.TurnStart | e.UserMessage]) -> set[str]:
+    return {event.question for event in said if not isinstance(event, e.UserMessage)}
 
 
 def _holds_the_users_lines(folder: Path) -> bool:
     """In a folder that the user named, notes.md may be older than the session."""
-    if session_name(folder) == folder.name or (folder / NOTES).is_symlink():
+    if folder.is_relative_to(home.sessions_folder().resolve()) or (folder / NOTES).is_symlink():
         return False
     lines = NotesFile(folder / NOTES, Gate(write=[folder])).read().splitlines()
     return any(line.strip() and not re.search(r"\[n\d+\]\s*$", line) for line in lines)

@@ -1,5 +1,6 @@
 """A question set: a folder with `questions.jsonl`, and `corpus.jsonl`, `documents/` or `pdfs/`."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -107,6 +108,7 @@ def _lay_out(texts: dict[str, str], folder: Path) -> Path:
     """A file that is already right is left alone, so that its index stays valid."""
     try:
         make_private_folder(folder)
+        os.utime(folder)  # It expires like the rest of the cache.
         for name, text in texts.items():
             path, content = folder / name, text.encode(errors="replace")
             if not path.is_file() or path.read_bytes() != content:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -9,6 +10,11 @@ import platformdirs
 
 def sessions_folder() -> Path:
     return _base(platformdirs.user_data_path) / "sessions"
+
+
+def dropped_folder() -> Path:
+    """Holds copies of the files that were dropped on the app."""
+    return sessions_folder().with_name("dropped")
 
 
 def cache_folder() -> Path:
@@ -28,6 +34,20 @@ def models_folder() -> Path:
 
 def settings_folder() -> Path:
     return _base(platformdirs.user_config_path)
+
+
+def protect() -> None:
+    """Closes all that is kept here to other accounts, whichever release made it."""
+    folders = (sessions_folder(), sessions_folder().with_name("grids"), dropped_folder(), cache_folder())
+    for path in (*folders, settings_folder() / "settings.json"):
+        make_private(path)
+
+
+def make_private(path: Path) -> None:
+    """A disk that has no permissions, or a file of someone else's, is left as it is."""
+    with suppress(OSError):
+        if (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & 0o7700)
 
 
 def _base(platform_default: Callable[[str], Path]) -> Path:

@@ -21,9 +21,8 @@ T = TypeVar("T")
 class Settings:
     """A JSON object on disk, read at each use so that other processes' changes show."""
 
-    def __init__(self, name: str = "settings.json", *, private: bool = False) -> None:
+    def __init__(self, name: str = "settings.json") -> None:
         self.path: Path = home.settings_folder() / name
-        self._private = private
 
     def all(self) -> dict[str, Any]:
         try:
@@ -57,7 +56,7 @@ class Settings:
                 if value is None:
                     del values[key]
                 content = json.dumps(values, indent=2, ensure_ascii=False) + "\n"
-                Gate(write=[self.path]).replace(self.path, content.encode(), private=self._private)
+                Gate(write=[self.path]).replace(self.path, content.encode(), private=True)
         except OSError as error:
             raise UsageError(f"{self.path} cannot be written: {error.strerror}.") from error
 
@@ -66,7 +65,7 @@ class Secrets:
     """Secrets come from the environment, or else from a file that only the user can read."""
 
     def __init__(self) -> None:
-        self.store = Settings("secrets.json", private=True)
+        self.store = Settings("secrets.json")
         # Local servers are given short dummy keys such as "ollama", which are ordinary words too.
         keys = [value for name, value in os.environ.items() if name.endswith(SECRET_ENDINGS)]
         self.known: set[str] = {key for key in keys if len(key) >= 10}

@@ -22,6 +22,8 @@ from notebound.gate.paths import LOOP
 
 DATABASE = "zotero.sqlite"
 """What makes a folder Zotero's."""
+_JUNCTION = 0xA0000003
+"""`stat.IO_REPARSE_TAG_MOUNT_POINT`, which only Windows has."""
 _GITIGNORED = "listed in .gitignore"
 
 
@@ -72,6 +74,12 @@ def cannot_open(error: OSError) -> str:
     return f"cannot be opened: {error.strerror or error}"
 
 
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    """A link to a folder that Windows lists as a folder."""
+    is_folder = entry.is_dir(follow_symlinks=False)
+    return is_folder and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == _JUNCTION
+
+
 class Folder:
     def __init__(
         self,
@@ -103,12 +111,13 @@ class Folder:
             for entry in entries:
                 source = scope.prefix + source_name(entry.name)
                 try:
-                    is_folder = entry.is_dir(follow_symlinks=False)
+                    is_link = entry.is_symlink() or _is_junction(entry)
+                    is_folder = not is_link and entry.is_dir(follow_symlinks=False)
                     if reason := self._reason(scope, entry.name, source, entry.path, is_folder):
                         listing.leave_out(source + "/" * is_folder, reason)
                     elif is_folder:
                         pending.append(_Scope(entry.path, source + "/", scope.gitignores))
-                    elif entry.is_symlink():
+                    elif is_link:
                         self._account_for_link(source, Path(entry.path), listing)
                     else:
                         listing.add(source, entry.path, entry.stat(follow_symlinks=False))
@@ -185,11 +194,11 @@ class Folder:
         return None
 
     def _unwanted(self, source: str, is_folder: bool) -> str | None:
-        if not is_folder and self._include and not self._matches(self._include, source):
+        if not is_folder and self._include and not self.matches(self._include, source):
             return "not matched by --include"
-        return "excluded by --exclude" if self._exclude and self._matches(self._exclude, source) else None
+        return "excluded by --exclude" if self._exclude and self.matches(self._exclude, source) else None
 
-    def _matches(self, patterns: rules.Patterns, source: str) -> bool:
+    def matches(self, patterns: rules.Patterns, source: str) -> bool:
         """A pattern may begin inside the folder, or with the folder's name as citations show it."""
         verdict = patterns(source.removeprefix(self._prefix))
         return bool(patterns(source) if verdict is None and self._prefix else verdict)

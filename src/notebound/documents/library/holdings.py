@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from notebound.base.config import home
+from notebound.documents.library import rules
 from notebound.documents.library.folder import DATABASE, Folder, Listing, SkippedFile, cannot_open
 from notebound.documents.library.roots import Root, Roots
 from notebound.errors import Unreadable, UsageError
@@ -22,6 +23,7 @@ class Holdings:
         self.roots = Roots(_existing(folder, "folder") for folder in folders)
         own = (*ignore, home.cache_folder(), home.sessions_folder(), home.settings_folder())
         own = tuple(Path(path).resolve() for path in own)
+        self._patterns = {"include": include, "exclude": exclude}
         inner = [root.path for root in self.roots]
         self._attached = {root.name(root.path): root.path for root in self.roots if root.path != root.folder}
         self._folders: dict[Root, Folder] = {}
@@ -42,6 +44,16 @@ class Holdings:
         if target.is_dir():
             raise UsageError(f"{path} is a folder. Name a file, or give it as --folder.")
         self._attached = {**self._attached, source: target}
+
+    def unmatched(self, listing: Listing) -> list[str]:
+        sources = [*listing.paths, *(file.source for file in (*listing.ignored, *listing.skipped))]
+        return [
+            f"--{option} '{pattern}' matches no file. A pattern with a / begins inside the --folder."
+            for option, patterns in self._patterns.items()
+            for pattern in ([patterns] if isinstance(patterns, str) else patterns)
+            if (match := rules.option_patterns(option, [pattern.removeprefix("!")]))
+            and not any(folder.matches(match, name) for folder in self._folders.values() for name in sources)
+        ]
 
     def list(self) -> Listing:
         listing = Listing()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +10,7 @@ import msgspec
 import tantivy
 from tantivy import Occur, Query
 
+from notebound.documents.library.analysis import with_terms
 from notebound.documents.text.passages import Passage
 from notebound.documents.text.terms import analyse, spaced_terms, stop_terms
 
@@ -49,24 +50,30 @@ class Writer:
     def __init__(self, writer: tantivy.IndexWriter) -> None:
         self._writer = writer
 
-    def remove(self, source: str) -> None:
-        self._writer.delete_documents_by_term("source", source)
+    def remove(self, field: Literal["source", "key"], values: list[str]) -> None:
+        if values:
+            self._writer.delete_documents_by_query(Query.term_set_query(_schema(), field, values))
 
-    def add(self, passages: Iterable[tuple[Passage, str]]) -> None:
-        """Takes whole documents, as their passages in order, each with the `spaced_terms` of its text."""
+    def add(self, passages: Iterable[tuple[Passage, str]], openings: Collection[str] | None = None) -> None:
+        """Takes whole documents, as their passages in order, each with the `spaced_terms` of its text.
+
+        Or else any passages, with the keys of those that open a document.
+        """
         source = title = name = trail = ""
         headings: tuple[str, ...] = ()
         for passage, terms in passages:
             language = passage.language
             entry = tantivy.Document()
+            if passage.source != source if openings is None else _key(passage) in openings:
+                entry.add_boolean("opening", True)
             if passage.source != source:
                 source, headings, trail = passage.source, (), ""
                 title = spaced_terms(passage.title, language)
                 name = spaced_terms(_name_words(source), language)
-                entry.add_boolean("opening", True)
             if passage.headings != headings:
                 headings = passage.headings
                 trail = spaced_terms(" ".join(headings), language)
+            entry.add_text("key", _key(passage))
             entry.add_text("source", source)
             entry.add_text("title", title)
             entry.add_text("name", name)
@@ -92,12 +99,31 @@ def writing(folder: Path) -> Iterator[Writer]:
         writer.wait_merging_threads()
 
 
+def erase_removed(folder: Path) -> None:
+    """tantivy only marks a passage as removed, and keeps its words for as long as their segment has others.
+
+    So those others are moved to a new segment, and the old one is deleted.
+    """
+    segments = msgspec.json.decode((folder / "meta.json").read_bytes())["segments"]
+    if marked := {number for number, segment in enumerate(segments) if segment["deletes"]}:
+        searcher = _opened(folder).searcher()
+
+        def found(query: Query) -> Iterator[Passage]:
+            hits = searcher.search(query, searcher.num_docs, count=False).hits
+            for place in sorted((at.segment_ord, at.doc) for _, at in hits if at.segment_ord in marked):
+                yield _decode(searcher.doc(tantivy.DocAddress(*place))["passage"][0])
+
+        openings = set(map(_key, found(Query.term_query(_schema(), "opening", True, "basic"))))
+        with writing(folder) as writer, closing(with_terms(found(Query.all_query()))) as moved:
+            writer.remove("key", list(map(_key, found(Query.all_query()))))
+            writer.add(moved, openings)
+
+
 class Searcher:
     """A view of the index as it was when opened, whatever is written later."""
 
     def __init__(self, folder: Path) -> None:
-        index = tantivy.Index.open(str(folder))
-        index.config_reader("manual")
+        index = _opened(folder)
         self._schema = index.schema
         self._searcher = index.searcher()
 
@@ -105,8 +131,7 @@ class Searcher:
         return self._searcher.num_docs
 
     def frequency(self, term: str, field: Field) -> int:
-        # tantivy goes on counting deleted passages until it merges their segment.
-        return min(self._searcher.doc_freq(field, term), self._searcher.num_docs)
+        return self._searcher.doc_freq(field, term)
 
     def search(
         self, clauses: Clauses, limit: int, sources: Collection[str] | None, openings: bool
@@ -141,14 +166,25 @@ class Searcher:
         return query if clause.weight == 1 else Query.boost_query(query, clause.weight)
 
 
+def _opened(folder: Path) -> tantivy.Index:
+    index = tantivy.Index.open(str(folder))
+    index.config_reader("manual")
+    return index
+
+
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
-    builder.add_text_field("source", tokenizer_name="raw", index_option="basic")
+    for field in ("source", "key"):
+        builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
     for field in ("body", "title", "headings", "name"):
         builder.add_text_field(field, tokenizer_name="whitespace")
     builder.add_boolean_field("opening", indexed=True)
     builder.add_bytes_field("passage", stored=True)
     return builder.build()
+
+
+def _key(passage: Passage) -> str:
+    return f"{passage.source} {passage.start}"
 
 
 def _name_words(source: str) -> str:

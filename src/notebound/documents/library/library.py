@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from notebound.base.config import home
+from notebound.documents.library import cache
 from notebound.documents.library.bibliography import Bibliography
 from notebound.documents.library.folder import Listing, SkippedFile
 from notebound.documents.library.holdings import Holdings
@@ -63,10 +63,11 @@ class Library:
             ocr,
             *collections,
         )
-        self._index_folder = home.cache_folder() / "indexes" / short_hash(repr(identity))
-        self.cache_folder = home.cache_folder() / "derived" / self._index_folder.name
+        self._folders = [root.folder for root in self.roots]
+        self._cached = cache.Cached(short_hash(repr(identity)))
+        self.cache_folder = self._cached.derived
         """For what others work out from the documents, such as embeddings."""
-        self._texts = Texts(home.cache_folder() / "texts", ocr=ocr)
+        self._texts = Texts(ocr=ocr)
         self._refreshing = threading.RLock()
         self._opened: OpenIndex | None = None
         self._checked = 0.0
@@ -78,6 +79,7 @@ class Library:
         """Adds a file from elsewhere. It is searchable after the next refresh."""
         with self._refreshing:
             self._holdings.attach(path, source)
+        cache.sweep(if_due=True)
 
     def refresh(
         self, progress: Progress | None = None, executor: "Executor | None" = None, *, retry: bool = False
@@ -85,15 +87,21 @@ class Library:
         """Brings the index up to date. `progress(done, total)` is called only while files are read.
 
         `executor` reads the files in place of local processes. `retry` also reads the unchanged files that
-        could not be read in full last time.
+        could not be read in full last time. A folder that is away is an error, and loses nothing.
         """
         with self._refreshing:
             listing = self._holdings.list()
+            cache.require_present(self._folders)
+            self._cached.mark_used(self._folders)
             opened = self._opened or self._store.open()
             if opened is None or _stale(opened, listing) or retry:
                 with self._store.locked():
                     opened = self._update(listing, progress, executor, retry)
+                cache.require_present(self._folders)
+            if opened is not self._opened:
+                cache.prune_beside(self._cached, self._folders)
             self._listing, self._opened = listing, opened
+        cache.sweep(if_due=not retry)
 
     def files(self) -> list[str]:
         return [source for source, entry in self._current().entries.items() if not entry.reason]
@@ -118,6 +126,11 @@ class Library:
         entries = self._current().entries.items()
         return [SkippedFile(source, "; ".join(entry.warnings)) for source, entry in entries if entry.warnings]
 
+    def unmatched(self) -> list[str]:
+        """A warning for each pattern of `include` and `exclude` that matches nothing."""
+        self._current()
+        return self._holdings.unmatched(self._listing)
+
     def fingerprint(self) -> str:
         """Changes when the name or the text of any document does."""
         return self._current().manifest.fingerprint
@@ -131,7 +144,11 @@ class Library:
 
     def document(self, source: str) -> Document:
         """The file's current content. Raises `Unreadable` with the reason."""
-        document = self._recent.read(self._holdings.find(source))
+        try:
+            document = self._recent.read(self._holdings.find(source))
+        except Unreadable:
+            cache.require_present(self._folders)
+            raise
         if self._is_ours(source, document):
             raise Unreadable(WRITTEN_BY_US)
         return self.bibliography().describe(source, document)
@@ -141,7 +158,7 @@ class Library:
         known, listing = self._bibliography, self._listing
         if known is None or known[0] is not listing:
             found = listing if self._opened else self._holdings.list()
-            works = listed_works(found, self.cache_folder / "works")
+            works = listed_works(found, self.cache_folder)
             known = self._bibliography = listing, Bibliography(works, found.paths)
         return known[1]
 
@@ -177,7 +194,7 @@ class Library:
 
     @cached_property
     def _store(self) -> Store:
-        return Store(self._index_folder, self._texts.recipe)
+        return Store(self._cached.index, self._texts.recipe)
 
     def _is_ours(self, source: str, outcome: Outcome) -> bool:
         return isinstance(outcome, Document) and is_ours(outcome.text) and not self._holdings.is_named(source)
@@ -218,22 +235,18 @@ class Library:
                 stale.add(source)
         if base and not stale:
             return base
-        for path in filter(None, map(self.roots.path, stale - listing.paths.keys())):
-            self._texts.forget(path)
+        if base:
+            self._cached.forget([base.entries[source] for source in stale & base.entries.keys()])
         files = {
             source: (Path(listing.paths[source]), listing.stamps[source])
             for source in sorted(stale & listing.paths.keys())
         }
 
-        def read() -> Iterator[tuple[str, Stamp, Outcome]]:
+        def read() -> Iterator[tuple[str, Path, Stamp, Outcome]]:
             if progress and files:
                 progress(0, len(files))
             for done, (source, outcome) in enumerate(outcomes, 1):
-                yield (
-                    source,
-                    listing.stamps[source],
-                    WRITTEN_BY_US if self._is_ours(source, outcome) else outcome,
-                )
+                yield source, *files[source], WRITTEN_BY_US if self._is_ours(source, outcome) else outcome
                 if progress:
                     progress(done, len(files))
 

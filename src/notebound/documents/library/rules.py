@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -38,20 +39,33 @@ def reason_by_name(name: str) -> str | None:
 
 
 def option_patterns(option: str, patterns: Sequence[str]) -> Patterns | None:
-    """Case is ignored, so that `*.pdf` also means `SCAN.PDF`."""
+    """Case is ignored, so that `*.pdf` also means `SCAN.PDF`, and so is the way that an accent is stored."""
     if not patterns:
         return None
     listed = [patterns] if isinstance(patterns, str) else patterns
     try:
-        match = _compile(tuple(pattern.lower().removeprefix("./") for pattern in listed))
+        match = _compile(tuple(_with_slashes(_plain(pattern)).removeprefix("./") for pattern in listed))
     except ValueError as error:
         raise UsageError(f"--{option}: {error}. Write patterns as in .gitignore, such as '*.pdf'.") from error
-    return lambda path: match(path.lower())
+    return lambda path: match(_plain(path))
+
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFC", name.casefold())
+
+
+def _with_slashes(pattern: str) -> str:
+    r"""A backslash is Windows's separator, as in `2024\*.pdf`, unless it escapes a sign, as in `/a\*b`."""
+    signs = {*"[]!# ", *("*?\\" if "/" in pattern else "")}
+    return re.sub(r"\\(.?)", lambda found: found[0] if found[1] in signs else f"/{found[1]}", pattern)
 
 
 def gitignore_patterns(folder: str) -> Patterns | None:
     text = _head(folder, ".gitignore").decode("utf-8-sig", errors="replace")
-    return _compile(tuple(filter(_is_valid, text.splitlines()))) if text else None
+    if not text:
+        return None
+    match = _compile(tuple(filter(_is_valid, unicodedata.normalize("NFC", text).splitlines())))
+    return lambda path: match(unicodedata.normalize("NFC", path))
 
 
 def is_session(folder: str) -> bool:

@@ -7,7 +7,7 @@ It is written last. An index that does not match its seal is thrown away and bui
 import os
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,7 +23,7 @@ from notebound.documents.text.languages import detect_language
 from notebound.documents.text.passages import Passage, split_passages
 from notebound.errors import StorageError
 
-FORMAT = 10
+FORMAT = 11
 """Raise this with any change to passages, terms or the schema, so that old indexes are built again."""
 
 
@@ -35,9 +35,11 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
     language: str = ""
     warnings: tuple[str, ...] = ()
     length: int = 0
+    path: bytes = b""
 
 
 class Manifest(Struct, frozen=True):
+    format: int
     recipe: str
     generation: str
     seal: dict[str, Stamp]
@@ -77,15 +79,16 @@ class OpenIndex:
 
 
 class Store:
-    def __init__(self, folder: Path, recipe: str) -> None:
+    def __init__(self, folder: Path, recipe: str = "") -> None:
+        """With no recipe, it takes the index as it finds it."""
         self._folder = folder
         self._manifest = folder / "manifest"
-        self._recipe = f"format {FORMAT}, {recipe}"
+        self._recipe = recipe
 
     def open(self) -> OpenIndex | None:
         """None unless the index is whole. Takes no lock, so that readers never wait for each other."""
         manifest = records.load(self._manifest, Manifest)
-        if manifest is None or manifest.recipe != self._recipe:
+        if manifest is None or manifest.format != FORMAT or self._recipe not in ("", manifest.recipe):
             return None
         try:
             searcher = index.Searcher(self._folder / manifest.generation)
@@ -96,6 +99,22 @@ class Store:
             if not is_damage(error):
                 raise
         return None
+
+    def entries(self) -> Mapping[str, Entry]:
+        manifest = records.load(self._manifest, Manifest)
+        return manifest.entries if manifest else {}
+
+    def prune(self, is_gone: Callable[[Entry], bool], forget: Callable[[Collection[Entry]], None]) -> None:
+        """Takes files out, and all that an interruption or an older release left. It never waits."""
+        if self._folder.is_dir():
+            with self.locked(seconds=0):
+                if not (base := self.open()):
+                    self._remove_generations()
+                elif gone := {source: entry for source, entry in base.entries.items() if is_gone(entry)}:
+                    forget(gone.values())
+                    self.update(base, gone, ())
+                else:
+                    self._tidied_generation(base.manifest)
 
     def was_overwritten(self, opened: OpenIndex) -> bool:
         """tantivy maps its files into memory and never changes one. Damage to one can abort the process."""
@@ -111,12 +130,12 @@ class Store:
             self._manifest.unlink(missing_ok=True)
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, seconds: float = -1) -> Iterator[None]:
         from filelock import FileLock
 
         try:
             records.make_private_folder(self._folder)
-            with FileLock(self._folder / "lock"):
+            with FileLock(self._folder / "lock", timeout=seconds):
                 yield
         except (OSError, ValueError) as error:
             # tantivy does not pass on why its thread failed.
@@ -129,28 +148,28 @@ class Store:
             ) from error
 
     def update(
-        self, base: OpenIndex | None, stale: Iterable[str], read: Iterable[tuple[str, Stamp, Outcome]]
+        self, base: OpenIndex | None, stale: Iterable[str], read: Iterable[tuple[str, Path, Stamp, Outcome]]
     ) -> OpenIndex:
         """Takes out the stale sources and puts in those that were read. Call it with the lock held."""
         generation = self._tidied_generation(base.manifest) if base else self._new_generation()
         entries = dict(base.entries) if base else {}
 
         def passages() -> Iterator[Passage]:
-            for source, stamp, outcome in read:
-                entry = entries[source] = _entry(stamp, outcome)
+            for source, path, stamp, outcome in read:
+                entry = entries[source] = _entry(os.fsencode(path), stamp, outcome)
                 if not isinstance(outcome, str):
                     yield from split_passages(source, outcome, entry.language)
 
         with index.writing(self._folder / generation) as writer, closing(with_terms(passages())) as analysed:
-            for source in stale:
-                if entries.pop(source, None):
-                    writer.remove(source)
+            writer.remove("source", [source for source in stale if entries.pop(source, None)])
             writer.add(analysed)
+        index.erase_removed(self._folder / generation)
         entries = dict(sorted(entries.items()))
         fingerprint = records.short_hash(
             "".join(f"{source}\0{entry.digest}" for source, entry in entries.items() if entry.digest)
         )
-        manifest = Manifest(self._recipe, generation, self._seal(generation), entries, fingerprint)
+        recipe = base.manifest.recipe if base else self._recipe
+        manifest = Manifest(FORMAT, recipe, generation, self._seal(generation), entries, fingerprint)
         records.save(self._manifest, manifest)
         return OpenIndex(manifest, index.Searcher(self._folder / generation))
 
@@ -162,11 +181,15 @@ class Store:
 
     def _new_generation(self) -> str:
         """A new folder, since Windows cannot delete the files of one that another process has open."""
-        for old in self._folder.glob("index-*"):
-            shutil.rmtree(old, ignore_errors=True)
+        self._remove_generations()
         generation = f"index-{os.urandom(4).hex()}"
         (self._folder / generation).mkdir()
         return generation
+
+    def _remove_generations(self) -> None:
+        self._manifest.unlink(missing_ok=True)
+        for old in self._folder.glob("index-*"):
+            shutil.rmtree(old, ignore_errors=True)
 
     def _seal(self, generation: str) -> dict[str, Stamp]:
         """Leaves out the dot files, which are tantivy's locks and its list of what to clean up."""
@@ -179,14 +202,8 @@ def is_damage(error: BaseException) -> bool:
     return isinstance(error, OSError | ValueError) or type(error).__name__ == "PanicException"
 
 
-def _entry(stamp: Stamp, outcome: Outcome) -> Entry:
+def _entry(path: bytes, stamp: Stamp, outcome: Outcome) -> Entry:
     if isinstance(outcome, str):
-        return Entry(stamp, reason=outcome)
-    return Entry(
-        stamp,
-        "",
-        records.short_hash(outcome.text),
-        detect_language(outcome.text),
-        outcome.warnings,
-        len(outcome.text),
-    )
+        return Entry(stamp, reason=outcome, path=path)
+    digest, language = records.short_hash(outcome.text), detect_language(outcome.text)
+    return Entry(stamp, "", digest, language, outcome.warnings, len(outcome.text), path)

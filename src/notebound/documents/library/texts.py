@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from notebound.documents import readers
-from notebound.documents.library import records
+from notebound.documents.library import copies, records
 from notebound.documents.library.stamps import Stamp, settle, size_of
 from notebound.documents.readers import limits
+from notebound.documents.readers.pdf.ocr import PAGES
 from notebound.documents.readers.pdf.ocr import setup as ocr_setup
 from notebound.documents.text.document import Document
 from notebound.errors import Unreadable
@@ -41,8 +42,7 @@ class _Cached(Struct, frozen=True):
 class Texts:
     """Damage is cached too, or a file that hangs its reader would hold up every question."""
 
-    def __init__(self, folder: Path, *, ocr: bool) -> None:
-        self._folder = folder
+    def __init__(self, *, ocr: bool) -> None:
         self._ocr = ocr
 
     @cached_property
@@ -58,7 +58,10 @@ class Texts:
         outcome = self._load(path, stamp)
         if outcome is None:
             settle(stamp)
-            outcome = _extract(path, self._ocr) if is_plain else _extract_alone(path, self._ocr, TIME_LIMIT)
+            pages = _prepared(path, stamp)
+            outcome = (
+                _extract(path, self._ocr) if is_plain else _extract_alone(path, self._ocr, pages, TIME_LIMIT)
+            )
             with suppress(OSError):
                 self._save(path, stamp, outcome)
         return outcome
@@ -82,8 +85,8 @@ class Texts:
                 yield source, unopened.get(source) or self.read(*files[source])
 
     def forget(self, path: Path) -> None:
-        for ocr in (True, False):
-            self._file(path, ocr).unlink(missing_ok=True)
+        """Makes the file be read again. The pages that OCR has read stay."""
+        self._file(path).unlink(missing_ok=True)
 
     def _read_into_cache(
         self,
@@ -100,10 +103,11 @@ class Texts:
         def read(source: str) -> None:
             path, stamp = files[source]
             settle(stamp)
+            pages = _prepared(path, stamp)
             if executor:
-                outcome = executor.submit(_extract_alone, path, self._ocr, TIME_LIMIT).result()
+                outcome = executor.submit(_extract_alone, path, self._ocr, pages, TIME_LIMIT).result()
             else:
-                outcome = _extract_in(workers, path, self._ocr)
+                outcome = _extract_in(workers, path, self._ocr, pages)
             if was_not_opened(outcome):
                 unopened[source] = outcome
             self._save(path, stamp, outcome)
@@ -113,15 +117,21 @@ class Texts:
         return stack.enter_context(in_threads(read, largest_first, _REMOTE_READS if executor else _cores()))
 
     def _load(self, path: Path, stamp: Stamp) -> Outcome | None:
-        cached = records.load(self._file(path, self._ocr), _Cached)
+        cached = records.load(self._file(path), _Cached)
         return cached.outcome if cached and (cached.stamp, cached.recipe) == (stamp, self.recipe) else None
 
     def _save(self, path: Path, stamp: Stamp, outcome: Outcome) -> None:
         if not was_not_opened(outcome):
-            records.save(self._file(path, self._ocr), _Cached(stamp, self.recipe, outcome))
+            records.save(self._file(path), _Cached(stamp, self.recipe, outcome))
 
-    def _file(self, path: Path, ocr: bool) -> Path:
-        return self._folder / records.short_hash(f"{ocr} {path}")
+    def _file(self, path: Path) -> Path:
+        return copies.folder_of(path) / ("text" if self._ocr else "text-without-ocr")
+
+
+def _prepared(path: Path, stamp: Stamp) -> Path | None:
+    with suppress(OSError):
+        return copies.prepare(path, stamp)
+    return None
 
 
 def was_not_opened(outcome: Outcome) -> bool:
@@ -140,20 +150,21 @@ def _extract(path: Path, ocr: bool) -> Outcome:
         return str(refusal)
 
 
-def _extract_capped(path: Path, ocr: bool) -> Outcome:
+def _extract_capped(path: Path, ocr: bool, pages: Path | None) -> Outcome:
     limits.cap_memory()
+    PAGES.set(pages)
     return _extract(path, ocr)
 
 
-def _extract_in(workers: "Workers", path: Path, ocr: bool) -> Outcome:
+def _extract_in(workers: "Workers", path: Path, ocr: bool, pages: Path | None) -> Outcome:
     try:
-        return workers.run(_extract_capped, path, ocr)
+        return workers.run(_extract_capped, path, ocr, pages)
     except Unreadable as failure:
         return f"{failure}; `notebound index` tries it again"
 
 
-def _extract_alone(path: Path, ocr: bool, time_limit: float) -> Outcome:
+def _extract_alone(path: Path, ocr: bool, pages: Path | None, time_limit: float) -> Outcome:
     from notebound.base.system.workers import Workers
 
     with closing(Workers(time_limit)) as workers:
-        return _extract_in(workers, path, ocr)
+        return _extract_in(workers, path, ocr, pages)

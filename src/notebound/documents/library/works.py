@@ -1,5 +1,6 @@
 """Finds the bibliographies among the documents. Each is parsed once, for as long as it stays the same."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -25,9 +26,9 @@ class _Parsed(Struct, frozen=True):
     files: dict[str, tuple[Stamp, tuple[Work, ...]]]
 
 
-def listed_works(listing: Listing, cache: Path) -> dict[str, tuple[Work, ...]]:
+def listed_works(listing: Listing, derived: Path) -> dict[str, tuple[Work, ...]]:
     """By the path of the file that lists them."""
-    endings = tuple(_FORMATS)
+    endings, cache = tuple(_FORMATS), derived / "works"
     stamps = {
         path: listing.stamps[source]
         for source, path in listing.paths.items()
@@ -46,6 +47,11 @@ def listed_works(listing: Listing, cache: Path) -> dict[str, tuple[Work, ...]]:
         with suppress(OSError):
             records.save(cache, _Parsed(readers.VERSION, files))
     return listing.works | {path: works for path, (_, works) in files.items() if works}
+
+
+def forget(paths: Iterable[Path], derived: Path) -> None:
+    if any(path.suffix.lower() in _FORMATS for path in paths):
+        (derived / "works").unlink(missing_ok=True)
 
 
 def _parse(path: Path, stamp: Stamp) -> tuple[Work, ...]:

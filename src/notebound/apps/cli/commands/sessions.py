@@ -1,6 +1,7 @@
 """List sessions, or delete some.
 
-The session used last comes first. Deleting removes only a session's own files, and never a running session.
+The session used last comes first. Deleting removes a session's own files and names what it keeps. A running
+session is never deleted.
 """
 
 import argparse
@@ -31,8 +32,8 @@ def _delete(names: list[str]) -> None:
     from notebound.session.store import find_session, session_name
 
     for folder in dict.fromkeys(map(find_session, names)):
-        remark = "" if delete(folder) else ", but not its notes.md, which holds lines of yours"
-        print(printable(f"Deleted the session {session_name(folder)}{remark}"))
+        kept = delete(folder)
+        print(printable("\nKept ".join([f"Deleted the session {session_name(folder)}", *kept])))
 
 
 def _list(*, as_json: bool) -> None:

@@ -2,14 +2,12 @@
 
 import re
 import sys
-from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable, Iterable
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.filters import Condition
-from prompt_toolkit.history import DummyHistory, FileHistory, History
+from prompt_toolkit.history import InMemoryHistory
 
 from notebound.agent.api import Agent
 from notebound.apps.cli.terminal.asking import ALLOW, NO, YES, decision_from, field_prompt
@@ -17,8 +15,8 @@ from notebound.apps.cli.terminal.chat_commands import COMMANDS, Commands
 from notebound.apps.cli.terminal.lines import request_text, usage_text
 from notebound.apps.cli.terminal.view import View
 from notebound.apps.cli.terminal.views import view_on
+from notebound.apps.conversation.catalog import typed_lately
 from notebound.apps.conversation.conversation import Conversation
-from notebound.base.config import home
 from notebound.errors import NoteboundError
 from notebound.session.events import Decision, Record, TurnResult
 from notebound.session.store import read_state
@@ -40,7 +38,7 @@ class Chat:
         self._progress = ""
         self._prompt: PromptSession[str] = PromptSession(
             self._prompt_text,
-            history=_history(self._wants_secret),
+            history=_History(self._wants_secret),
             is_password=Condition(self._wants_secret),
             completer=WordCompleter([f"/{name}" for name in COMMANDS], sentence=True),
             complete_while_typing=False,
@@ -161,20 +159,16 @@ class Chat:
         return (self._progress or "working") if self.conversation.busy else ""
 
 
-class _History(FileHistory):
-    def __init__(self, path: Path, secret: Callable[[], bool]) -> None:
-        super().__init__(path)
+class _History(InMemoryHistory):
+    """It comes from the sessions' journals, so deleting a session leaves nothing of it here."""
+
+    def __init__(self, secret: Callable[[], bool]) -> None:
+        super().__init__()
         self._secret = secret
+
+    def load_history_strings(self) -> Iterable[str]:
+        return typed_lately()
 
     def append_string(self, string: str) -> None:
         if not self._secret():
             super().append_string(string)
-
-
-def _history(secret: Callable[[], bool]) -> History:
-    path = home.settings_folder() / "history"
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)
-        return _History(path, secret)
-    return DummyHistory()

@@ -105,9 +105,10 @@ class Talks:
         conversation = self.find(session).conversation()
         conversation.decide(conversation.request(decision.request_id), decision)
 
-    async def delete(self, session: str) -> None:
-        catalog.delete(self.find(session).folder)
+    async def delete(self, session: str) -> list[str]:
+        kept = catalog.delete(self.find(session).folder)
         del self._open[session]
+        return kept
 
     async def close(self) -> None:
         for talk in list(self._open.values()):

@@ -1,4 +1,4 @@
-"""Reads a picture of a page with tesseract, once: the text is kept in the cache folder."""
+"""Reads a picture of a page with tesseract."""
 
 import contextlib
 import hashlib
@@ -6,16 +6,19 @@ import os
 import shutil
 import subprocess
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cache
 from itertools import groupby
+from pathlib import Path
 from statistics import mean
 
-from notebound.base.config.home import cache_folder
 from notebound.errors import Unreadable
 
 SECONDS_A_PAGE = 60
 PIXELS = 25_000_000
 """A larger picture is scaled down to this."""
+PAGES: ContextVar[Path | None] = ContextVar("pages", default=None)
+"""The folder that keeps the text of this file's pages, so that each is recognised only once."""
 
 _SURE, _LEGIBLE = 70, 40
 """Tesseract's confidence, out of 100. Clean print gets over 90, and text upside down about 30."""
@@ -41,12 +44,13 @@ def recognise(key: str, render: Callable[[], bytes], seconds: float = SECONDS_A_
             f"tesseract has no language pack {' or '.join(map(repr, missing))}; "
             f"install it (on Debian, {packs}) or change NOTEBOUND_OCR_LANGUAGE"
         )
-    cached = cache_folder() / "ocr" / f"{hashlib.sha256(f'{key} in {language}'.encode()).hexdigest()}.txt"
+    if not (folder := PAGES.get()):
+        return _text(render(), language, seconds)
+    cached = folder / f"{hashlib.sha256(f'{key} in {language}'.encode()).hexdigest()}.txt"
     with contextlib.suppress(OSError, UnicodeDecodeError):
         return cached.read_bytes().decode()
     text = _text(render(), language, seconds)
     with contextlib.suppress(OSError):
-        cached.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = cached.with_suffix(f".{os.getpid()}")
         draft.write_bytes(text.encode())
         draft.replace(cached)

@@ -28,6 +28,7 @@ def sniff(text: str) -> tuple[str, str]:
 
 def read(source: Source) -> Document:
     separator, text = sniff(source.text())
+    _check_cells(text, separator)
     builder = Builder()
     try:
         builder.table(_parse(text, separator, strict=True), numbered=True)
@@ -35,6 +36,15 @@ def read(source: Source) -> Document:
         # A quote that never closes would swallow every row after it.
         builder.table(_parse_forgivingly(text, separator), numbered=True)
     return builder.build()
+
+
+def _check_cells(text: str, separator: str) -> None:
+    """Before any is kept. As in a workbook, an empty row does not count."""
+    if text.count(separator) + text.count("\n") >= limits.SHEET_CELLS:
+        lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+        cells = 0
+        for row in filter(any, csv.reader(lines, delimiter=separator, skipinitialspace=True)):
+            limits.check_count(cells := cells + len(row), limits.SHEET_CELLS, "cells in a sheet")
 
 
 def _parse(text: str, separator: str, *, strict: bool = False) -> Iterator[list[str]]:

@@ -2,7 +2,7 @@
 
 import { badge } from "./answer.js";
 import { call } from "./api.js";
-import { button, count, debounced, dialog, empty, field, h, load } from "./dom.js";
+import { button, count, debounced, dialog, empty, field, h, load, toast } from "./dom.js";
 import { link, recall, remember, remembered } from "./state.js";
 
 export function sessions(pane) {
@@ -25,7 +25,8 @@ export function sessions(pane) {
 
   function remove({ id, title }) {
     const confirmed = async () => {
-      await call("sessions/delete", { session: id });
+      const kept = await call("sessions/delete", { session: id });
+      if (kept.length) toast(`Deleted. Kept ${kept.join(". Kept ")}.`);
       if (recall("place ask") === link({ screen: "ask", session: id })) remember("place ask", "#ask");
       dispatchEvent(new Event("hashchange"));
       show();
@@ -34,7 +35,7 @@ export function sessions(pane) {
       "Delete this conversation?",
       "Delete",
       confirmed,
-      h("p", h("q", title), " and its notes go for good. Your documents stay."),
+      h("p", h("q", title), " goes for good. Your documents stay, and anything else that stays is named."),
     );
   }
 
