@@ -133,6 +133,17 @@ def test_a_sub_question_is_handed_to_codex_and_its_note_is_adopted(codex, docs):
 
 
 @pytest.mark.slow
+def test_codex_is_signed_in_with_its_key_where_it_asks_for_that(codex, docs, tmp_path, monkeypatch):
+    config = tmp_path / "config.toml"
+    config.write_text(config.read_text().replace('"responses"', '"responses", requires_openai_auth = true'))
+    codex(NOTE, ANSWER)
+    assert "signed in" in notebound.research(QUESTION, docs, model="agent:codex").text
+
+    monkeypatch.setenv("CODEX_API_KEY", "sk-0123456789")
+    assert notebound.research(QUESTION, docs, model="agent:codex").status == "answered"
+
+
+@pytest.mark.slow
 def test_an_agent_that_dies_is_reported_and_was_given_no_other_key(docs, monkeypatch):
     monkeypatch.setenv("OTHER_API_KEY", "not-for-this-agent")
     dying = "import os, sys; input(); sys.exit(f\"has the key: {'OTHER_API_KEY' in os.environ}\")"

@@ -36,6 +36,7 @@ class Paper:
     """Its full text at Europe PMC, if it has a `pmcid`."""
     pdf: str = ""
     retracted_at: tuple = ()
+    concern: bool = False
     cites: tuple = ()
     at: tuple = ALL
     number: int = 0
@@ -265,6 +266,7 @@ def as_openalex(paper):
 
 def as_crossref(paper):
     notices = ["correction", *["retraction"] * ("crossref" in paper.retracted_at)]
+    notices += ["expression_of_concern"] * paper.concern
     record = {
         "DOI": paper.doi,
         "type": "journal-article",

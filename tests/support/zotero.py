@@ -14,5 +14,5 @@ CREATE TABLE collections (collectionID INTEGER PRIMARY KEY, collectionName TEXT,
 CREATE TABLE collectionItems (collectionID INT, itemID INT);
 CREATE TABLE deletedItems (itemID INTEGER PRIMARY KEY);
 CREATE TABLE deletedCollections (collectionID INTEGER PRIMARY KEY);
-CREATE TABLE retractedItems (itemID INTEGER PRIMARY KEY);
+CREATE TABLE retractedItems (itemID INTEGER PRIMARY KEY, data TEXT, flag INT DEFAULT 0);
 """

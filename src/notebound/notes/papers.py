@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from notebound.evidence.values import Citation, Unverified
 from notebound.notes.sources import Sources, is_url
 
-_RETRACTED = "this paper has been retracted"
+_REASONS = {
+    "retracted": "this paper has been retracted",
+    "expression of concern": "its publisher has issued an expression of concern about this paper",
+}
 
 
 def doubts_about(citations: Sequence[Citation], sources: Sources) -> list[Unverified]:
-    """One for each paper that is retracted, or of which that could not be checked."""
+    """One for each paper that is retracted or in question, or of which that could not be checked."""
     doubts = []
     for source, reference in {citation.source: citation.reference for citation in citations}.items():
         snapshot = sources.snapshot(source) if reference and is_url(source) else None
-        if reference and (reason := _RETRACTED if reference.retracted else snapshot and snapshot.doubt):
+        if reference and (reason := _REASONS.get(reference.notice) or (snapshot and snapshot.doubt)):
             doubts.append(Unverified(reference.label, reason))
     return doubts
 

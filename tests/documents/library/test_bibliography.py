@@ -29,6 +29,7 @@ def key_of(folder, source):
     [
         "pdfs/Møe_1.pdf",
         ":pdfs/Møe_1.pdf:PDF",
+        r"Preprint:pdfs/Møe_1.pdf:PDF:https\://example.org\:8080/a.pdf",
         "Snapshot:files/7/a.html:text/html;Full Text PDF:/k/storage/AB12/Møe_1.pdf:application/pdf",
         r"Full Text\: final:C\:\\Users\\k\\Møe_1.PDF:application/pdf",
         r":C$\backslash$:/Users/k/Mendeley Desktop/M{\o}e{\_}1.pdf:pdf",

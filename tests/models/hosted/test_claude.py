@@ -141,6 +141,44 @@ def test_an_older_model_gets_a_budget_for_thinking(serve, ask):
     assert not server.refused
 
 
+@pytest.mark.parametrize(
+    ("said", "asked"),
+    [
+        (
+            '"thinking.type.disabled" is not supported for this model. '
+            'Use "thinking.type.adaptive" and "output_config.effort" to control thinking behavior.',
+            [{"type": "adaptive"}, {"effort": "low"}],
+        ),
+        (
+            'To turn thinking off on this model, send "thinking": {"type": "between_tools"}.',
+            [{"type": "between_tools"}, None],
+        ),
+    ],
+)
+def test_no_effort_is_the_least_that_the_model_allows(serve, ask, said, asked):
+    server = serve([claude_error(400, "invalid_request_error", said), *FINISH], CLAUDE)
+
+    assert ask(effort="none").status == "answered"
+    assert [server.requests[-1].body.get(name) for name in ("thinking", "output_config")] == asked
+
+
+@pytest.mark.parametrize(
+    ("status", "refusal"),
+    [
+        (429, {"type": "rate_limit_error", "details": {"error_code": "enforced_spend_limit_reached"}}),
+        (400, {"message": "You have reached your specified workspace API usage limits."}),
+        (429, {"code": "project_spend_limit_exceeded"}),
+    ],
+)
+def test_a_spend_limit_is_named_and_not_tried_again(serve, ask, status, refusal):
+    server = serve([Raw({"type": "error", "error": refusal}, status), *FINISH], CLAUDE)
+
+    answer = ask()
+
+    assert (answer.status, len(server.requests)) == ("error", 1)
+    assert "at its spend limit" in answer.text
+
+
 def test_a_session_begun_on_the_compatibility_endpoint_resumes(serve, ask):
     server = serve([Reply("I read.", reads(1, 2), reasoning="Hm."), *FINISH], CLAUDE | {"api": "chat"})
     ask(max_steps=1)

@@ -185,6 +185,22 @@ def test_a_long_retry_after_is_kept_by_later_runs_too(services, as_date):
     assert search(opened(services, "openalex", {"OPENALEX_API_KEY": "a-new-key"}), "foxes").works == []
 
 
+def test_openalex_still_gives_single_works_when_its_budget_for_searches_is_spent(services):
+    fox(services)
+    services.fail("openalex", reply=[Reply(status=429, headers={"Retry-After": "3600"})])
+    service = opened(services, "openalex")
+    with pytest.raises(WebError, match="no request until"):
+        search(service, "foxes")
+    assert asyncio.run(service.find({"pmid": "3101"})).reference.title == "Winter diet of arctic foxes"
+
+
+def test_an_expression_of_concern_is_named_and_keeps_an_answer_from_being_sure(services):
+    fox(services, concern=True)
+    answer = services.ask("What did arctic foxes eat in winter?")
+    assert answer.citations[0].reference.caveats[0] == "expression of concern"
+    assert not answer.sure and "issued an expression of concern" in answer.text
+
+
 def gaps(services, name):
     return [later - earlier for earlier, later in pairwise(services.sites[name].pages.times)]
 

@@ -1,6 +1,7 @@
 """Code mode: what a block of the model's Python can do, and what it cannot."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -275,3 +276,22 @@ def test_sub_agents_write_code_too_each_with_variables_of_its_own():
 def test_a_block_with_too_many_calls_is_told_the_limit(outputs):
     block = "for _ in range(2100):\n  try: final_answer(1, 2, 3)\n  except TypeError: pass"
     assert "may make 2,000 calls" in outputs(block)[0]
+
+
+def test_a_replacement_means_what_it_means_in_python(outputs):
+    templates = [r"\1_\2", r"\2x\n", r"\\1_", r"\g<1>0", "$1"]
+    block = f"""
+import re
+print([re.sub("(é)(b)", each, "éb") for each in {templates!r}], re.compile("(é)(b)").sub(r"\\2_\\1", "éb"))
+"""
+
+    assert outputs(block)[0].strip() == f"{[re.sub('(é)(b)', each, 'éb') for each in templates]} b_é"
+
+
+def test_a_second_argument_of_read_file_is_a_length(outputs, tmp_path):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/a.txt").write_text("The crane lifts 62 tonnes.")
+
+    [text] = outputs("print(read_file('a.txt', 9), read_file('a.txt', offset=10))", folder=tmp_path / "docs")
+
+    assert text.strip() == "The crane\n[Cut here.] lifts 62 tonnes."

@@ -7,12 +7,13 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from notebound.apps.report.works import Works, address_of, kind_of
-from notebound.documents.text.reference import Reference
+from notebound.documents.text.reference import LAW, Reference
 from notebound.errors import UsageError, install_command
 
 DEFAULT_STYLE = "harvard-cite-them-right"
 _NUMBER = re.compile(r"^(?:\[\d+\]|\d+\.)(?=\S)")
 """A numeric style leaves the gap after it to the page's layout."""
+_NUMBER_ALONE = re.compile(r"^(?:\[\d+\] |\d+\. |)")
 _ITALIC, _BOLD = "\x01", "\x02"
 
 
@@ -44,10 +45,17 @@ def bibliography(works: Works, style: str) -> list[list[Run]]:
         raise UsageError(
             f"citeproc cannot set the style {style} ({error}). Choose another --style."
         ) from error
-    return [
-        _runs(entry) + [Run(" Retracted.", bold=True)] * references[key].retracted
-        for key, entry in zip(listed.keys, entries, strict=True)
-    ]
+    return [_entry(references[key], entry) for key, entry in zip(listed.keys, entries, strict=True)]
+
+
+def _entry(reference: Reference, as_set: str) -> list[Run]:
+    """Few styles know a court or a reporter, so a case or a statute is listed as lawyers cite it."""
+    runs = (
+        [Run(_NUMBER_ALONE.findall(as_set)[0] + f"{reference.label}.")]
+        if reference.kind in LAW
+        else _runs(as_set)
+    )
+    return runs + [Run(f" {reference.notice.capitalize()}.", bold=True)] * bool(reference.notice)
 
 
 def _style(name: str) -> Any:

@@ -26,8 +26,8 @@ def as_bibtex(report: Report) -> str:
 
 def _entry(key: str, reference: Reference) -> str:
     fields = dict(reference.bibtex) or _fields(reference)
-    if reference.retracted:
-        fields["note"] = "Retracted"
+    if reference.notice:
+        fields["note"] = reference.notice.capitalize()
     kind = fields.pop("@")
     lines = "".join(f"  {name} = {_enclosed(name, value)},\n" for name, value in fields.items() if value)
     return f"@{kind}{{{key},\n{lines}}}\n"
@@ -46,6 +46,7 @@ def _fields(reference: Reference) -> dict[str, str]:
         "number": _tex(reference.issue),
         "pages": re.sub(r" ?[-–]+ ?", "--", _tex(reference.pages)),
         _PUBLISHERS.get(kind, "publisher"): _tex(reference.publisher),
+        "note": _tex(reference.court),
         "doi": _address(reference.doi),
         "eprint": _address(reference.arxiv),
         "archiveprefix": "arXiv" * bool(reference.arxiv),

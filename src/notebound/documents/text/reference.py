@@ -16,6 +16,8 @@ BIBTEX_TYPES = {
     "report": "techreport",
 }
 """By CSL's name for each."""
+LAW = ("legal_case", "legislation", "bill")
+"""The kinds that go by their own name, and never by their authors'."""
 
 
 class Author(Struct, frozen=True, omit_defaults=True):
@@ -71,10 +73,18 @@ class Reference(Struct, frozen=True, omit_defaults=True):
     """The number that the work gives the document's first page."""
     bibtex: tuple[tuple[str, str], ...] = ()
     """The fields of the user's own entry as they were typed, with its type under "@"."""
+    concern: bool = False
+    """Its publisher has issued an expression of concern about it."""
+    court: str = ""
+    """Of a case, whose reporter is its `venue`."""
 
     @property
     def label(self) -> str:
         """Such as "Møe 2021", "Møe and Aas 2021" or "Møe et al. 2021". With no author, the title's start."""
+        if self.kind in LAW and self.title:
+            report = " ".join(filter(None, [self.volume, self.venue, self.pages]))
+            decided = f"{self.court} {self.year or ''}".strip()
+            return ", ".join(filter(None, [self.title, report])) + f" ({decided})" * bool(decided)
         words = self.title.split()
         title = f"“{' '.join(words[:_TITLE_WORDS])}{'…' * (len(words) > _TITLE_WORDS)}”" if words else ""
         who = " and ".join(author.family for author in self.named_authors)
@@ -89,7 +99,12 @@ class Reference(Struct, frozen=True, omit_defaults=True):
     @property
     def caveats(self) -> list[str]:
         """What a reader is told wherever the work is cited."""
-        return ["retracted"] * self.retracted + ["abstract only"] * self.abstract_only
+        return [self.notice] * bool(self.notice) + ["abstract only"] * self.abstract_only
+
+    @property
+    def notice(self) -> str:
+        """What its publisher has since said against it."""
+        return "retracted" if self.retracted else "expression of concern" if self.concern else ""
 
     def cited(self, page: int | None) -> str:
         return ", ".join(filter(None, [self.label, self.locator(page), *self.caveats]))

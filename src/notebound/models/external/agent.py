@@ -29,6 +29,7 @@ from notebound.tools.permission import agent_action
 _WINDOW = 64_000
 """It keeps its own context. Ours only sizes the pages of results, and what a new launch tells it."""
 _SECONDS_TO_START = 120
+_NOT_SIGNED_IN = -32000
 _Asked = tuple[Call, asyncio.Future[Result]]
 
 logging.getLogger("acp").addHandler(logging.NullHandler())
@@ -125,7 +126,13 @@ class ExternalAgent(Model):
             )
         )
         await self._agent.initialize(acp.PROTOCOL_VERSION)
-        session = await self._agent.new_session(folder, mcp_servers=[tools])
+        try:
+            session = await self._agent.new_session(folder, mcp_servers=[tools])
+        except acp.RequestError as error:
+            if error.code != _NOT_SIGNED_IN or not (program.key_method and program.keys()):
+                raise
+            await self._agent.authenticate(method_id=program.key_method)
+            session = await self._agent.new_session(folder, mcp_servers=[tools])
         self._session = session.session_id
         if program.mode:
             await self._agent.set_session_mode(session_id=self._session, mode_id=program.mode)

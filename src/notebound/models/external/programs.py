@@ -21,15 +21,25 @@ class Program(Struct, frozen=True, forbid_unknown_fields=True):
     """The only ones that it is given."""
     mode: str = ""
     """The session mode in which it asks before it acts. Its own settings may start it in another."""
+    key_method: str = ""
+    """The way of signing in that makes it use a key among its `secrets`, where it is not signed in."""
 
     def environment(self) -> dict[str, str]:
         plain = {name: value for name, value in os.environ.items() if not name.endswith(SECRET_ENDINGS)}
-        return plain | {name: value for name in self.secrets if (value := Secrets().get(name))} | self.env
+        return plain | self.keys() | self.env
+
+    def keys(self) -> dict[str, str]:
+        """OPENAI_API_KEY belongs to OPENAI_BASE_URL where that is set, so Codex must not use it."""
+        elsewhere = {"OPENAI_API_KEY"} if self.key_method and os.environ.get("OPENAI_BASE_URL") else set()
+        return {name: key for name in self.secrets if name not in elsewhere and (key := Secrets().get(name))}
 
 
 _KNOWN = {
     "codex": Program(
-        "codex-acp", (), {"INITIAL_AGENT_MODE": "read-only"}, ("CODEX_API_KEY", "OPENAI_API_KEY")
+        "codex-acp",
+        env={"INITIAL_AGENT_MODE": "read-only"},
+        secrets=("CODEX_API_KEY", "OPENAI_API_KEY"),
+        key_method="api-key",
     ),
     "claude": Program(
         "claude-agent-acp", secrets=("ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"), mode="default"

@@ -15,6 +15,8 @@ def advice(endpoint: Endpoint, failure: Failure, said: str) -> str:
 
 def _remedy(endpoint: Endpoint, failure: Failure) -> str:
     key = endpoint.server.key
+    if failure.at_spend_limit:
+        return "The account is at its spend limit. Raise that at the provider, or change --model."
     if failure.out_of_credit:
         return f"Add credit to the account, put another key in {key or 'the entry'}, or change --model."
     if failure.status == 407:

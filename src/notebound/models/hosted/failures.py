@@ -10,8 +10,12 @@ from typing import Any
 import msgspec
 
 _QUOTA = re.compile(
-    r"insufficient.(?:quota|credits|balance)|credit balance is too low|billing_hard_limit", re.I
+    r"insufficient.(?:quota|credits|balance)|credit.balance.(?:is too low|exhausted)|billing_hard_limit", re.I
 )
+_SPEND_LIMIT = re.compile(
+    r"(?:spend|usage)_limit_(?:reached|exceeded)|reached your specified (?:workspace )?API usage limits", re.I
+)
+"""Anthropic's cap and OpenAI's limits are a 429, and a limit that the user set at Anthropic is a 400."""
 _RATE = re.compile(
     r"rate.?limit|too many requests|per.min|\bTPM\b|throttl|resource.exhausted|overloaded|please wait", re.I
 )
@@ -63,7 +67,11 @@ class Failure(Exception):
 
     @property
     def out_of_credit(self) -> bool:
-        return self.status == 402 or bool(_QUOTA.search(self.detail))
+        return self.status == 402 or self.at_spend_limit or bool(_QUOTA.search(self.detail))
+
+    @property
+    def at_spend_limit(self) -> bool:
+        return bool(_SPEND_LIMIT.search(self.detail))
 
     @property
     def bad_key(self) -> bool:

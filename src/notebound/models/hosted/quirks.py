@@ -21,10 +21,14 @@ ALWAYS_REASONING = "reasoning on every call"
 NO_IMAGES = "no images"
 NO_MARKS = "no cache marks"
 THINKING_BUDGET = "thinking has a budget"
+ALWAYS_THINKS = "thinking cannot be turned off"
+BETWEEN_TOOLS = "thinking is turned off as between_tools"
 USE_RESPONSES = "the Responses API"
 ONLY_CHAT = "only the Chat Completions API"
 
 _SIGNS = {
+    BETWEEN_TOOLS: r"send\W+thinking\W+type\W+between_tools",
+    ALWAYS_THINKS: r"thinking\.type\.(?:disabled|between_tools)\W+is not supported",
     THINKING_BUDGET: r"adaptive\W+(?:thinking )?is not supported|tag\W+adaptive",
     NO_MARKS: r"cache_control",
     NO_TOOLS: r"not support (?:tool|function)|(?:tools?|function)(?: calling| use)?\W+(?:is |are )?"
@@ -73,7 +77,8 @@ class Quirks(set[str]):
 
     def learn(self, failure: Failure, body: Json) -> str | None:
         """The new quirk that explains why this body was refused, if there is one."""
-        if failure.throttled or failure.against_policy or failure.status in (401, 402, 403):
+        is_about_the_account = failure.throttled or failure.out_of_credit or failure.status in (401, 403)
+        if is_about_the_account or failure.against_policy:
             return None
         found = [quirk for quirk, sign in _SIGNS.items() if re.search(sign, failure.detail, re.I)]
         if self.api == "chat" and re.search("v1/responses|use the Responses API", failure.detail, re.I):

@@ -7,6 +7,7 @@ from typing import Any
 
 import pydantic_monty as monty
 
+from notebound.outside.sandbox import templates
 from notebound.outside.sandbox.limits import Limits
 
 MOST_CALLS = 2000
@@ -60,7 +61,9 @@ class Interpreter:
     async def _run_in(self, session: monty.AsyncMontySession, code: str) -> Ran:
         error = ""
         try:
-            await self._drive(await session.feed_start(code, print_callback=self._print))
+            if (mended := templates.mended(code)) != code:
+                await session.feed_run(templates.HELPER)
+            await self._drive(await session.feed_start(mended, print_callback=self._print))
         except (monty.MontySyntaxError, monty.MontyRuntimeError) as raised:
             error = raised.display().replace(f"suspension limit {MOST_CALLS} exceeded", _TOO_MANY_CALLS)
             # A limit stops the interpreter in mid-operation, and its heap cannot be trusted after that.

@@ -43,6 +43,8 @@ class Endpoint:
     headers: Mapping[str, str] = field(default_factory=dict)
     """They hold the key, if there is one."""
     key_name: str = ""
+    allowance: str = ""
+    """Names a limit of their own that these requests count against."""
     _down: tuple[float, str] = (0, "")
     """Until when it is not asked again, and why. Otherwise each call would wait for it anew."""
 
@@ -117,7 +119,9 @@ class Endpoint:
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[Path]:
         """Gives the file that says when the next request is due. A key has a limit of its own."""
-        clock = home.cache_folder() / "pace" / short_hash(repr((self.url, dict(self.headers))))
+        clock = (
+            home.cache_folder() / "pace" / short_hash(repr((self.url, dict(self.headers), self.allowance)))
+        )
         lock = FileLock(clock.with_suffix(".lock"), blocking=False)
         while not lock.is_locked:
             try:

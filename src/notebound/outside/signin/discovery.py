@@ -30,7 +30,7 @@ def of_mcp_server(url: str, given: Service) -> tuple[Service, list[str]]:
     return service, wanted.split() or found.get("scopes_supported", [])
 
 
-def completed(service: Service) -> tuple[Service, list[str]]:
+def completed(service: Service, *, for_mcp: bool) -> tuple[Service, list[str]]:
     """With its endpoints, and the scopes that a refresh token needs there."""
     if service.token_endpoint:
         return service, []
@@ -45,6 +45,14 @@ def completed(service: Service) -> tuple[Service, list[str]]:
         raise NoteboundError(
             f"{issuer} does not describe itself as an authorisation server. Check that address."
         )
+    # An MCP client must not go on without this. Other servers may use PKCE and not say so.
+    if for_mcp and "S256" not in (found.get("code_challenge_methods_supported") or ()):
+        raise NoteboundError(
+            f"{issuer} does not state that it supports PKCE with S256, which signing in to an MCP server "
+            "needs. Ask its owner to list that in code_challenge_methods_supported."
+        )
+    names_itself = found.get("authorization_response_iss_parameter_supported") is True
+    service = replace(service, issuer=found["issuer"], names_itself=names_itself)
     open_ones = [name for name, value in asdict(service).items() if name.endswith("_endpoint") and not value]
     offline = ["offline_access"] if "offline_access" in found.get("scopes_supported", ()) else []
     return replace(service, **{name: str(found.get(name) or "") for name in open_ones}), offline

@@ -55,8 +55,11 @@ def in_browser(grant: Grant, visit: Callable[[str], None]) -> Grant:
             raise NoteboundError(_TOO_LATE) from None
         finally:
             server.shutdown()
-    if service.issuer and reply.get("iss", service.issuer).rstrip("/") != service.issuer.rstrip("/"):
-        raise NoteboundError(f"The reply came from {reply['iss']}, not {service.issuer}. Check the issuer.")
+    sender = reply.get("iss", "" if service.names_itself else service.issuer)
+    if service.issuer and sender != service.issuer:
+        raise NoteboundError(
+            f"The reply came from {sender or 'no named server'}, not {service.issuer}. Check the issuer."
+        )
     if "code" not in reply:
         raise Refused(reply.get("error", "no code"), reply.get("error_description"))
     with client_at(service.token_endpoint, grant, redirect_uri=redirect) as client:

@@ -23,6 +23,8 @@ class Service(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     client_secret_name: str = ""
     port: int = 0
     resource: str = ""
+    names_itself: bool = False
+    """Its replies to a sign-in carry `iss` (RFC 9207), so one without that is not its own."""
 
 
 class Grant(Struct, frozen=True):

@@ -30,8 +30,12 @@ def translated(
     wants_data = name in as_data or bool(renamed.keys() & kwargs.keys())
     kwargs = {renamed.get(key, key): given for key, given in kwargs.items()}
     match name, args:
+        case "read_file", (_, 0):
+            pass  # No length, but our own offset.
         case "git_log", (int(limit),):
             args, kwargs["limit"] = (), limit
+        case "read_file", (path, int(most)):
+            args, kwargs["max_chars"] = (path,), most
         case "web_fetch", (url, int(most)):
             args, kwargs["max_bytes"] = (url,), most
     size = kwargs.pop(_SIZES.get(name, ""), None)

@@ -43,6 +43,8 @@ def stub(name: str, spec: ToolSpec, returns: str, description: str) -> str:
         parameters.append(f"{parameter}: {kind}{'' if key in required else default}")
         if "description" in schema:
             lines.append(f"{parameter}: {schema['description']}")
+    if name == "read_file" and "offset" in properties:
+        parameters.insert(1, "*")  # A second positional argument is a length: see dialect.py.
     return "\n  ".join([f"{name}({', '.join(parameters)}) -> {returns}", *filter(None, lines)])
 
 

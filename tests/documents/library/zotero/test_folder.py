@@ -26,7 +26,7 @@ INSERT INTO collections VALUES (1, 'Thesis', NULL), (2, 'Chapter 2', 1), (3, 'Ol
 INSERT INTO collectionItems VALUES (2, 1), (3, 2);
 INSERT INTO deletedCollections VALUES (3);
 INSERT INTO deletedItems VALUES (3), (14);
-INSERT INTO retractedItems VALUES (2);
+INSERT INTO retractedItems VALUES (1, '{}', 1), (2, '{}', 2);
 """
 TIDES, KELP = "storage/KEY11/fulltext.pdf", "linked/KEY12/kelp.pdf"
 RUNNING = """
@@ -77,6 +77,28 @@ def test_answers_cite_its_items_and_can_be_verified(zotero, tmp_path):
     answer = research("How tall did the kelp grow?", zotero, tmp_path / "out")
     assert f"(Kelp Council, p. 2, retracted; {KELP})" in answer.text
     assert notebound("verify", tmp_path / "out")[0] == 0
+
+
+def test_a_case_is_cited_by_its_name_reporter_and_court_and_not_by_its_counsel(zotero, tmp_path):
+    facts = {"caseName": "Marsh v. Alder", "court": "9th Cir.", "dateDecided": "2019-03-04 2019-03-04"}
+    facts |= {"reporter": "F.3d", "reporterVolume": "412", "firstPage": "88"}
+    with closing(sqlite3.connect(zotero / "zotero.sqlite")) as database, database:
+        database.executescript(
+            "INSERT INTO itemTypes VALUES (9, 'case'); INSERT INTO creatorTypes VALUES (13, 'counsel');"
+            "INSERT INTO items VALUES (4, 9, 1, 'P4'); INSERT INTO itemCreators VALUES (4, 1, 13, 0);"
+        )
+        for number, (name, value) in enumerate(facts.items(), 50):
+            database.execute("INSERT INTO fields VALUES (?, ?)", [number, name])
+            database.execute("INSERT INTO itemDataValues VALUES (?, ?)", [number, value])
+            database.execute("INSERT INTO itemData VALUES (4, ?, ?)", [number, number])
+    attach(zotero, 16, 4, 2, str(bare(tmp_path / "case.pdf", "The jury awarded damages of 900 dollars.")))
+
+    answer = research("What damages did the jury award?", zotero, tmp_path / "out")
+    notebound("report", tmp_path / "out", "--output", tmp_path / "memo.md")
+
+    assert "Marsh v. Alder, 412 F.3d 88 (9th Cir. 2019), p. 2" in answer.text
+    memo = (tmp_path / "memo.md").read_text("utf-8")
+    assert "9th Cir. 2019" in memo.partition("References")[2] and "Møe" not in memo
 
 
 @pytest.mark.parametrize("name", ["thesis", "Chapter 2", "Thesis/Chapter 2"])

@@ -57,7 +57,7 @@ def _wanted(account: "Account", more_scopes: list[str]) -> "Grant":
     from notebound.outside.signin.grants import Grant, Service
 
     service, asked = account.configured or Service(), list[str]()
-    if account.holder.startswith("http"):
+    if is_server := account.holder.startswith("http"):
         service, asked = discovery.of_mcp_server(account.holder, service)
     if not (service.issuer or service.token_endpoint):
         raise UsageError(
@@ -67,7 +67,7 @@ def _wanted(account: "Account", more_scopes: list[str]) -> "Grant":
     secret = Secrets().get(name) if (name := service.client_secret_name) else ""
     if secret is None:
         raise UsageError(f"The client's secret is missing. Run: notebound set --secret {name}")
-    service, offline = discovery.completed(service)
+    service, offline = discovery.completed(service, for_mcp=is_server)
     scopes = dict.fromkeys([*account.scopes, *asked, *more_scopes, *offline])
     _say(
         f"Asking {service.issuer or service.token_endpoint} for: {', '.join(scopes) or 'its default scopes'}"

@@ -27,21 +27,33 @@ _KINDS = {
     "journalArticle": "article-journal",
     "conferencePaper": "paper-conference",
     "bookSection": "chapter",
+    "case": "legal_case",
+    "statute": "legislation",
+    "bill": "bill",
 }
 _KINDS |= {"preprint": "article", **{kind: kind for kind in ("book", "thesis", "report", "webpage")}}
 _FIELDS = {
     "title": "title caseName nameOfAct subject",
     "date": "date dateDecided dateEnacted issueDate",
-    "venue": "publicationTitle proceedingsTitle bookTitle websiteTitle blogTitle encyclopediaTitle",
-    "publisher": "publisher university institution repository",
-    "volume": "volume",
+    "venue": "publicationTitle proceedingsTitle bookTitle websiteTitle blogTitle encyclopediaTitle "
+    "dictionaryTitle forumTitle programTitle reporter code",
+    "publisher": "publisher university institution repository company distributor label network studio",
+    "volume": "volume reporterVolume codeNumber codeVolume",
     "issue": "issue",
-    "pages": "pages",
+    "pages": "pages firstPage codePages",
+    "court": "court",
     "url": "url",
     "arxiv": "archiveID arXiv",
     "doi": "DOI",
     "key": "citationKey CitationKey",
 }
+_AUTHORS = (
+    "author artist cartographer creator director interviewee inventor performer podcaster presenter "
+    "programmer sponsor editor"
+)
+"""Each kind of item has one role that it is cited by. A counsel, a recipient or a translator is none."""
+_CLEARED = 1
+"""The flag of a retraction that the user dismissed, as for a paper that was retracted and replaced."""
 _IN_EXTRA = re.compile(r"^(DOI|Citation Key|arXiv): *(\S+)", re.MULTILINE)
 _ATTACHMENTS = """
     SELECT key, path, coalesce(parentItemID, itemID), parentItemID IS NOT NULL
@@ -139,7 +151,7 @@ def _references(connection: sqlite3.Connection) -> dict[int, Reference]:
         f"JOIN creatorTypes USING (creatorTypeID) {with_files} ORDER BY orderIndex"
     ):
         people[item].setdefault(role, []).append(Author(family or "", given or ""))
-    retracted = set(_ids(connection, "itemID", "retractedItems"))
+    retracted = {row["itemID"] for row in _rows(connection, "retractedItems") if row.get("flag") != _CLEARED}
     kinds = connection.execute(
         f"SELECT itemID, typeName FROM items JOIN itemTypes USING (itemTypeID) {with_files}"
     )
@@ -156,14 +168,13 @@ def _reference(kind: str, fields: dict[str, str], people: dict[str, list[Author]
     chosen = {
         ours: next(filter(None, map(fields.get, theirs.split())), "") for ours, theirs in _FIELDS.items()
     }
-    return reference_of(
-        people.get("author") or next(iter(people.values()), []), **chosen, kind=_KINDS.get(kind, "")
-    )
+    authors = next(filter(None, map(people.get, _AUTHORS.split())), [])
+    return reference_of(authors, **chosen, kind=_KINDS.get(kind, ""))
 
 
 def _collections(connection: sqlite3.Connection) -> dict[int, str]:
     """The path of each that is not in the trash, itself or through a parent."""
-    trashed = set(_ids(connection, "collectionID", "deletedCollections"))
+    trashed = {row["collectionID"] for row in _rows(connection, "deletedCollections")}
     children = defaultdict(list)
     for key, name, parent in connection.execute(
         "SELECT collectionID, collectionName, parentCollectionID FROM collections"
@@ -180,7 +191,8 @@ def _collections(connection: sqlite3.Connection) -> dict[int, str]:
     return paths
 
 
-def _ids(connection: sqlite3.Connection, column: str, table: str) -> Iterator[int]:
-    """From a table that early versions of Zotero lack."""
+def _rows(connection: sqlite3.Connection, table: str) -> Iterator[dict[str, int]]:
+    """Of a table that early versions of Zotero lack, or have with fewer columns."""
     if connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [table]).fetchone():
-        yield from (row[0] for row in connection.execute(f"SELECT {column} FROM {table}"))
+        rows = connection.execute(f"SELECT * FROM {table}")
+        yield from (dict(zip((column[0] for column in rows.description), row, strict=True)) for row in rows)

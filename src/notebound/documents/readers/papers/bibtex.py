@@ -22,6 +22,7 @@ _HANDED_ON = re.compile(
 """Not the user's comments, keywords and paths."""
 _SEPARATOR = re.compile(r"(?<!\\);")
 _DESCRIBED = re.compile(r"(?:(?:\\.|[^:\\])*+:|(?=.*\\:))(.+)(?<!\\):[\w /.+-]*+")
+_DOWNLOADED_FROM = re.compile(r"(?<!\\)(:[\w /.+-]*+):(?:https?|ftp)\\?://.*")
 _GROUP = re.compile(r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}")
 
 
@@ -76,8 +77,8 @@ def _author(name: str) -> Author:
 
 
 def _paths(field: str) -> Iterator[str]:
-    """Each is "description:path:type", or only a path. Mendeley writes a name's accents as TeX."""
+    """Each is "description:path:type" or only a path. JabRef may add a URL, and Mendeley has TeX accents."""
     for attachment in filter(None, _SEPARATOR.split(field.replace("$\\backslash$", "\\"))):
-        parts = _DESCRIBED.fullmatch(attachment)
+        parts = _DESCRIBED.fullmatch(_DOWNLOADED_FROM.sub(r"\1", attachment))
         path = re.sub(r"\\([:;\\])", r"\1", parts[1] if parts else attachment)
         yield re.sub(r"\{\\(?:[^{}]|\{[^{}]*\})*\}", lambda tex: as_printed("", tex[0]), path).strip()

@@ -14,6 +14,7 @@ _FIELDS = {
     "volume": "volume",
     "issue": "issue",
     "pages": "page",
+    "court": "authority",
 }
 _FIELDS |= {"publisher": "publisher", "doi": "DOI", "url": "URL", "kind": "type", "arxiv": "number"}
 

@@ -10,7 +10,7 @@ from notebound.documents.text.reference import Author, Reference
 _TAG = re.compile(r"</?(?:i|b|em|sub|sup|sc|scp|span)\b[^<>]*>")
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 _KEY = re.compile(r"[^\s,{}\\\"%#~]+")
-_PLAIN = ("title", "venue", "volume", "issue", "pages", "publisher")
+_PLAIN = ("title", "venue", "volume", "issue", "pages", "publisher", "court")
 
 
 def reference_of(authors: Iterable[Author], **fields: str) -> Reference:
@@ -32,4 +32,5 @@ def reference_of(authors: Iterable[Author], **fields: str) -> Reference:
         plain["pages"],
         plain["publisher"],
         url,
+        court=plain["court"],
     )

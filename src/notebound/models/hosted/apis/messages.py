@@ -42,13 +42,14 @@ def options(effort: str | None, cap: int | None, schema: Json | None, quirks: Co
     cap = cap or _ROOMY_REPLY
     if effort is None:
         return {"max_tokens": cap}
-    if effort == "none":
-        return {"max_tokens": cap, "thinking": {"type": "disabled"}}
+    if effort == "none" and q.ALWAYS_THINKS not in quirks:
+        off = "between_tools" if q.BETWEEN_TOOLS in quirks else "disabled"
+        return {"max_tokens": cap, "thinking": {"type": off}}
     thinking: Json | None = {"type": "adaptive"}
     if q.THINKING_BUDGET in quirks:
         budget = min(_BUDGETS.get(effort, cap), cap // 2)
         thinking = {"type": "enabled", "budget_tokens": budget} if budget >= _SMALLEST_BUDGET else None
-    level = "low" if effort == "minimal" else effort
+    level = "low" if effort in ("none", "minimal") else effort
     return {"max_tokens": cap, "thinking": thinking, "output_config": {"effort": level}}
 
 

@@ -135,6 +135,7 @@ def _work(work: _Work) -> Work:
         pages=work.page,
         publisher=work.publisher or "",
         retracted=any(update.type in _RETRACTIONS for update in work.updated_by),
+        concern=any(update.type == "expression_of_concern" for update in work.updated_by),
     )
     # Most links are for subscribers. Only an open licence that is past its embargo says that one is not.
     now = datetime.now(UTC).timestamp() * 1000

@@ -109,6 +109,7 @@ class EuropePmc(Service):
         )
         marks = [*record.pub_type_list.get("pubType", ())]
         marks += [notice.type for notice in record.comment_correction_list.get("commentCorrection", ())]
+        notices = {(mark or "").lower() for mark in marks}
         issue = record.journal_info
         reference = Reference(
             plain(record.title).removesuffix("."),
@@ -119,9 +120,8 @@ class EuropePmc(Service):
             volume=issue.volume,
             issue=issue.issue,
             pages=record.page_info,
-            retracted=any(
-                (mark or "").lower() in ("retracted publication", "retraction in") for mark in marks
-            ),
+            retracted=not notices.isdisjoint(["retracted publication", "retraction in"]),
+            concern="expression of concern in" in notices,
         )
         copies = []
         if record.is_open_access == "Y" and (pmcid := ids.get("pmcid")):

@@ -1,10 +1,13 @@
 """OpenAlex: every field, citations both ways, retractions, and where open copies are."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 
 from msgspec import Struct
 
 from notebound.documents.text.reference import Author, Reference
+from notebound.outside.scholar.endpoint import Endpoint
 from notebound.outside.scholar.identifiers import Ids, arxivs_own_doi, in_a_path, known
 from notebound.outside.scholar.services.protocol import PAGE_SIZE, Direction, Page, Service, Terms
 from notebound.outside.scholar.works import Copy, Work, plain
@@ -78,6 +81,11 @@ class OpenAlex(Service):
         knows_retractions=("doi", "openalex"),
     )
 
+    @cached_property
+    def _lists(self) -> Endpoint:
+        """Lists use up a daily budget. One work's record is free, and is served when that is spent."""
+        return replace(self.endpoint, allowance="lists")
+
     async def search(self, words: Sequence[str], page: int) -> Page:
         return await self._list(page, search=" ".join(words))
 
@@ -101,7 +109,7 @@ class OpenAlex(Service):
         return await self._list(page, filter=f"{relation}:{ids['openalex']}", sort="cited_by_count:desc")
 
     async def _list(self, page: int, **asked: str) -> Page:
-        reply = await self.endpoint.json(
+        reply = await self._lists.json(
             _Works, "/works", **asked, page=page, per_page=PAGE_SIZE, select=_FIELDS
         )
         return Page([*map(_work, reply.results)], reply.meta.count > page * PAGE_SIZE)

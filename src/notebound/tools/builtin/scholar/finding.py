@@ -63,7 +63,7 @@ class Finder:
 def described(work: Work) -> str:
     reference = work.reference
     facts = [
-        "RETRACTED" * reference.retracted,
+        reference.notice.upper(),
         reference.label if reference.authors else str(reference.year or ""),
         reference.title[:200],
         reference.venue[:60],

@@ -81,6 +81,6 @@ def about(snapshot: Snapshot) -> str:
     """The warnings come first, so that they are the last to be cut."""
     reference = snapshot.document.reference
     assert reference
-    retracted = "RETRACTED: do not rely on it. " * reference.retracted
+    notice = f"{reference.notice.upper()}: do not rely on it. " * bool(reference.notice)
     read = "Only the abstract" if reference.abstract_only else "The full text"
-    return f"{retracted}{read} of {reference.label}." + f" Note: {snapshot.doubt}." * bool(snapshot.doubt)
+    return f"{notice}{read} of {reference.label}." + f" Note: {snapshot.doubt}." * bool(snapshot.doubt)
