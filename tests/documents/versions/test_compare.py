@@ -39,6 +39,8 @@ def words(change, kind):
     ("old", "new", "flags"),
     [
         ("4,500", "4,800", ["figure"]),
+        ("4,500", "(4,500)", ["figure"]),
+        ("4,500", "4,500k", ["figure"]),
         ("ninety", "thirty", ["figure"]),
         ("March", "April", ["date"]),
         ("may sublet", "may not sublet", ["negation"]),

@@ -59,7 +59,7 @@ class Server:
         return normalised(np.array(vectors))
 
     def rerank(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        odds = {}
+        odds: dict[tuple[str, str], float] = {}
         for question in dict.fromkeys(question for question, _ in pairs):
             for batch in _batches([text for asked, text in pairs if asked == question]):
                 scores = self._in_order(self._scores(question, batch), len(batch))

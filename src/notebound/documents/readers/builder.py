@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from notebound.documents.readers import limits, structure
 from notebound.documents.readers.scripts import spell_out
 from notebound.documents.readers.tables import Row, cell_edges, join_cells, split_by_headers
-from notebound.documents.readers.units import stated_unit
 from notebound.documents.text.document import Document, Heading, Part, Table
+from notebound.documents.text.quantities import stated_unit
 
 _LONGEST_CAPTION = 200
 

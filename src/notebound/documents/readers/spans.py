@@ -10,13 +10,15 @@ from notebound.documents.readers.builder import Builder, one_line
 _MOST_HEADER_ROWS = 5
 
 
-class Cell(NamedTuple):
+class SpanningCell(NamedTuple):
     text: str
     columns: int = 1
     rows: int = 1
 
 
-def add_table(builder: Builder, rows: Iterable[list[Cell]], header_rows: int = 0, caption: str = "") -> None:
+def add_table(
+    builder: Builder, rows: Iterable[list[SpanningCell]], header_rows: int = 0, caption: str = ""
+) -> None:
     """`header_rows` is how many the file marks as headers. Without any, they are looked for."""
     grid = _lay_out(rows)
     texts = list(map(_texts, grid))
@@ -32,20 +34,20 @@ def add_table(builder: Builder, rows: Iterable[list[Cell]], header_rows: int = 0
         builder.table(texts, caption=caption)
 
 
-def texts_of(rows: Iterable[list[Cell]]) -> list[list[str]]:
+def texts_of(rows: Iterable[list[SpanningCell]]) -> list[list[str]]:
     return list(map(_texts, _lay_out(rows)))
 
 
-def _texts(row: list[Cell | None]) -> list[str]:
+def _texts(row: list[SpanningCell | None]) -> list[str]:
     """A cell stands in each row that it spans, so that every row is whole, but only in its first column."""
     return [
         cell.text if cell and cell is not left else "" for left, cell in zip([None, *row], row, strict=False)
     ]
 
 
-def _lay_out(rows: Iterable[list[Cell]]) -> list[list[Cell | None]]:
-    grid: list[list[Cell | None]] = []
-    hanging: dict[int, tuple[Cell, int]] = {}
+def _lay_out(rows: Iterable[list[SpanningCell]]) -> list[list[SpanningCell | None]]:
+    grid: list[list[SpanningCell | None]] = []
+    hanging: dict[int, tuple[SpanningCell, int]] = {}
     count = size = 0
     for number, row in enumerate(rows):
         hanging = {column: held for column, held in hanging.items() if number < held[1]}

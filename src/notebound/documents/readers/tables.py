@@ -1,13 +1,13 @@
 """Finds the headers in a grid of cells, past titles, notes and empty rows."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from notebound.documents.text.quantities import is_figure
+
 _HEADER_WITHIN_ROWS = 30
-_FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+−($€£ ]*+\d[\d.,' ]*+[%)$€£ ]*+")
 
 
 class Row(NamedTuple):
@@ -83,7 +83,7 @@ def _separate_tables(rows: list[Row]) -> Iterator[list[Row]]:
 
 def _is_row_with_blanks(row: Row, model: Row) -> bool:
     """Whether `row` has no label where its neighbour has a figure, as "Ghana | n/a" has none."""
-    under_figures = [cell for cell, by in zip(row.cells, model.cells, strict=False) if _FIGURE.fullmatch(by)]
+    under_figures = [cell for cell, by in zip(row.cells, model.cells, strict=False) if is_figure(by)]
     return all(
         cell.lower() in ("", "-", "–", "—", "?", "na", "n/a", "none", "null") for cell in under_figures
     )
@@ -119,5 +119,4 @@ def _find_header(rows: list[Row]) -> int | None:
 
 
 def _has_figures(row: Row) -> bool:
-    """Years do not count: they often head columns."""
-    return any(map(_FIGURE.fullmatch, row.cells))
+    return any(map(is_figure, row.cells))

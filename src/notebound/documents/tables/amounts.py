@@ -8,20 +8,25 @@ from functools import cached_property, lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
-from notebound.documents.readers.units import stated_unit
 from notebound.documents.tables.headers import Context, with_headers
 from notebound.documents.text.document import Document, Row, Table
-from notebound.documents.text.periods import years_in
-from notebound.documents.text.quantities import SCALES, Quantity, quantities, stated_currency, stated_powers
+from notebound.documents.text.periods import MONTH, years_in
+from notebound.documents.text.quantities import (
+    SCALES,
+    YEARLIKE,
+    Quantity,
+    quantities,
+    stated_currency,
+    stated_powers,
+    stated_unit,
+)
 from notebound.documents.text.sentences import is_row
 
 _NEARBY = 4000
 _LONGEST_FIGURE = 40
 _ROWS_COMPARED = 200
 _PERCENT = re.compile(r"%|\bper ?cent|\b(?:margin|rate|yield|ratio|growth|return)s?\b", re.IGNORECASE)
-_PERIOD = re.compile(
-    r"[\d\W]+|(?<![a-z])(?:jan|feb|mar(?!g)|apr|may|ju[nl]|aug|sep|oct|nov|dec(?!r)|restated)[a-z]*"
-)
+_PERIOD = re.compile(rf"[\d\W]+|(?<![a-z])(?:{MONTH}|restated)(?![a-z])")
 _EACH = re.compile(r"\bper[- ](?!cent)\w|\bEPS\b|\bprice\b", re.IGNORECASE)
 _MAY_BE_UNSCALED = re.compile(
     r"\b(?:shares?|basic|diluted|number|employees|stores|days|years|ratio|average|options|units)\b",
@@ -195,7 +200,7 @@ def _loose_row(document: Document, start: int, end: int) -> list[Amount]:
         parts = re.compile(r"\S+").finditer(text, spaced.start, spaced.end)
         found += [quantity for part in parts for quantity in quantities(text, *part.span())]
     label = text[start : found[0].start].strip(" |$") if found else ""
-    years = re.findall(r"\b(?:19|20)\d\d\b", table.headers) if table else []
+    years = re.findall(rf"\b{YEARLIKE}\b", table.headers) if table else []
     headers = years if len(years) == len(found) else [""] * len(found)
     unit = (table.unit, True) if table and table.unit else (_unit_nearby(document, start, end)[0], False)
     amounts = []

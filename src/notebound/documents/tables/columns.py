@@ -15,7 +15,7 @@ _HINTS_AT_TOTAL = re.compile(rf"\b(sub)?({_WORDS}|overall|all)\b|[合总總小][
 
 
 @dataclass(frozen=True)
-class Cell:
+class ColumnCell:
     text: str
     where: str
     label: str
@@ -31,7 +31,7 @@ class Cell:
         return bool(_HINTS_AT_TOTAL.search(_key(self.label)))
 
 
-def column_cells(document: Document, column: str, chosen: list[int]) -> list[Cell]:
+def column_cells(document: Document, column: str, chosen: list[int]) -> list[ColumnCell]:
     """The cells under a header, in the only table that has it or in the `chosen` ones, counted from 1."""
     headed = (_with_headers(document, table, column) for table in document.tables)
     tables = dict(enumerate((table for table in headed if table.columns), 1))
@@ -59,7 +59,7 @@ def _with_headers(document: Document, table: Table, column: str) -> Table:
     return table
 
 
-def _cells(document: Document, table: Table, column: str) -> list[Cell]:
+def _cells(document: Document, table: Table, column: str) -> list[ColumnCell]:
     keys = _keys(table)
     if keys.count(_key(column)) > 1:
         raise ToolFailure(f"Two columns are called {column!r}. Read the values, and give them as numbers.")
@@ -74,7 +74,7 @@ def _cells(document: Document, table: Table, column: str) -> list[Cell]:
             raise ToolFailure(
                 f"At {where} {fault}, so the column is uncertain: {document.text[row.start : row.end]}"
             )
-        cells.append(Cell(row.cells[index].text if index < len(row.cells) else "", where, row.label))
+        cells.append(ColumnCell(row.cells[index].text if index < len(row.cells) else "", where, row.label))
     return cells
 
 

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from notebound.documents.text.document import Row
 from notebound.documents.text.periods import find_dates, years_in
+from notebound.documents.text.quantities import MONEY_SIGN, is_figure
 
-_FIGURE = re.compile(r"(?!(?:19|20)\d\d\b)[-–—−($€£\s]*(?:\d[\d.,\s]*+[%)x\s]*|[-–—])")
+_DASH = re.compile(rf"(?:[-–—−(\s]|{MONEY_SIGN})*[-–—]")
+"""It stands for zero."""
 
 
 class Context(NamedTuple):
@@ -45,7 +47,8 @@ def with_headers(rows: Sequence[Row], columns: Sequence[str]) -> Iterator[tuple[
 
 
 def _has_figures(row: Row) -> bool:
-    return not row.is_header and any(_FIGURE.fullmatch(cell.text) for cell in row.cells[1:])
+    texts = () if row.is_header else (cell.text for cell in row.cells[1:])
+    return any(is_figure(text) or _DASH.fullmatch(text) for text in texts)
 
 
 def _is_a_header(row: Row, at_the_top: bool) -> bool:

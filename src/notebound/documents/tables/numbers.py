@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from notebound.documents.text.digits import value_of
+from notebound.documents.text.quantities import CURRENCIES, MONEY_SIGN
 from notebound.errors import ToolFailure
 
-_UNIT = r"[$€£¥₹%]|[A-Z]{3}|(?:US|[ACR])\$|kr\.?|zł"
+_UNIT = rf"{MONEY_SIGN}|%|[A-Z]{{3}}|(?:US|[ACR])\$|kr\.?|zł"
 _CELL = re.compile(
     rf"(?P<sign>[-+])? ?(?P<before>{_UNIT})? ?(?P<inner>[-+(])? ?(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)"
     rf"(?P<power>[eE][-+]?\d{{1,3}})?(?P<trailing>[-)])? ?(?P<after>{_UNIT})?"
 )
-_ID = re.compile(r"(?!(?:USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|INR)\d)[A-Z]{3}(?:-\d[\d.,]*|\d+)")
+_ID = re.compile(r"([A-Z]{3})(?:-\d[\d.,]*|\d+)")
 """INV-204 and SKU123 are not amounts. USD100 is."""
 _SIGNS = str.maketrans("−–’", "--'")
 
@@ -57,7 +58,7 @@ def _figure(cell: str) -> _Figure | None:
     found = _CELL.fullmatch(text[1:-1].strip() if bracketed else text)
     if found is None or (found["inner"] == "(") != (found["trailing"] == ")"):
         return None
-    if _ID.fullmatch(text):
+    if (code := _ID.fullmatch(text)) and ("-" in text or code[1].lower() not in CURRENCIES):
         return None
     negative = bracketed or "-" in (found["sign"], found["inner"]) or bool(found["trailing"])
     return _Figure(found["digits"], found["power"] or "", negative, found["before"] or found["after"] or "")

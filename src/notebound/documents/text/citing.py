@@ -4,13 +4,14 @@ import re
 
 from notebound.documents.text.document import Document
 from notebound.documents.text.passages import Passage
+from notebound.documents.text.periods import YEAR
 
 _NAMES = (
     r"references?(?: and notes| cited| list)?|bibliography|(?:literature|works) cited"
     r"|literatur(?:verzeichnis)?|références|bibliographie|referencias|bibliograf[ií]a|referências|参考文献"
 )
 LIST_HEADING = re.compile(rf"^[#*_ ]*(?:[\dIVX]+\.? )?(?:{_NAMES})[*_: ]*$", re.IGNORECASE | re.MULTILINE)
-_YEAR = re.compile(r"(?<![\d.])(?:1[89]|20)\d\d[a-z]?\b")
+_YEAR = re.compile(rf"(?<![\d.]){YEAR}[a-z]?\b")
 _ENTRY = re.compile(
     r"\bet al\b|\bdoi\b|\barXiv\b|\bpp\. ?\d|\bProc(?:\.|eedings)|\d ?\(\d+\)[:,]|\d[:,] ?\d+ ?[–-] ?\d"
     r"|\[Internet\]|\b[A-Z][a-z]+,? [A-Z]{1,2}[.,]|\b[A-Z]\. [A-Z][a-z]+,|https?://"

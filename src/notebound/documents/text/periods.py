@@ -1,6 +1,8 @@
-"""The years and the dates that a text names."""
+"""The years and the dates that a text names. This is the one grammar of them."""
 
+import datetime
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from notebound.documents.text.quantities import WORDS, spelt_number
@@ -18,22 +20,30 @@ MONTHS = {
     for name in names.split()
     for form in (name, name.upper())
 }
-_MONTH = rf"\b(?P<month>{'|'.join(MONTHS)})\b\.?"
+ENGLISH_MONTHS = tuple(names.split()[0] for names in _NAMES)
+_NUMBER_OF_MONTH = {name.casefold(): number for name, number in MONTHS.items()}
+_INITIALS = "".join(sorted({name[0] for name in _NUMBER_OF_MONTH}))
+MONTH = rf"(?i:(?=[{_INITIALS}])(?:{'|'.join(_NUMBER_OF_MONTH)}))"
+YEAR = r"(?:1[5-9]|20)\d\d"
+_MONTH = rf"\b(?P<month>{MONTH})\b\.?"
 _SPELT_DAY = rf"(?i:\b(?:(?:twenty|thirty)[- ])?(?:{'|'.join(WORDS)})(?=\s(?:day\s)?of\b))"
-_DAY = rf"(?P<day>(?<![\d.,])[0-3]?\d(?![.,]?\d)|{_SPELT_DAY})(?:st|nd|rd|th|er|\.(?= ))?"
-_YEAR = r"(?P<year>(?:1[5-9]|20)\d\d)(?![.,]?\d)"
+_DAY = rf"(?P<day>(?<![\d.,])[0-3]?\d(?![.,]?\d{{1,3}}\b|\d)|{_SPELT_DAY})(?i:st|nd|rd|th|er|\.(?= ))?"
+_YEAR = rf"(?P<year>{YEAR})(?![.,]?\d)"
+_GAP = r"\s{1,4}+"
+_OF = rf"(?i:(?:{_GAP}day)?(?:{_GAP}(?:of|de))?)"
 _DATES = [
     re.compile(pattern)
     for pattern in (
-        rf"{_DAY}(?:\s?[-–]\s?\d\d?)?(?:\s(?:day\s)?of|\sde)?[\s-]{_MONTH}(?:(?:,|\sde)?[\s-]{_YEAR})?",
-        rf"{_MONTH}\s(?:the\s)?{_DAY}(?![\w%])(?:\s?[-–]\s?\d\d?\b)?(?:,?\s{{0,2}}{_YEAR})?",
-        rf"{_MONTH},?\s(?:of\s|de\s)?{_YEAR}(?P<day>)",
+        rf"{_DAY}(?:\s?[-–]\s?\d\d?)?{_OF}(?:{_GAP}|-){_MONTH}(?!\.? \d\d?, {YEAR})"
+        rf"(?:(?:,|\sde)?(?:{_GAP}|-){_YEAR})?",
+        rf"{_MONTH}{_GAP}(?:the\s)?{_DAY}(?![\w%])(?:\s?[-–]\s?\d\d?\b)?(?:\s?,?\s{{0,4}}{_YEAR})?",
+        rf"{_MONTH},?{_GAP}(?:of\s|de\s)?{_YEAR}(?P<day>)",
         rf"(?<!\d){_YEAR}[-/年](?P<month>[01]?\d)[-/月](?P<day>[0-3]?\d)(?!\d)日?",
         rf"(?<![\d./])(?P<day>[0-3]?\d)[./](?P<month>[0-3]?\d)[./]{_YEAR}",
     )
 ]
 _ANY_YEAR = re.compile(
-    r"(?<![\d$€£])(?<!\d[.,])((?:1[5-9]|20)\d\d)(?:[-–/](\d\d)(?![-/\d]))?(?![.,]?\d|%)|\b(?:FY|F)\s?'?(\d\d)\b"
+    rf"(?<![\d$€£])(?<!\d[.,])({YEAR})(?:[-–/](\d\d)(?![-/\d]))?(?![.,]?\d|%)|\b(?:FY|F)\s?'?(\d\d)\b"
 )
 
 
@@ -50,6 +60,16 @@ class Date(NamedTuple):
     year: int | None
     days: frozenset[tuple[int, int | None]]
     """The month and the day. 03/04/2020 can be read in two ways."""
+
+    @property
+    def iso(self) -> str:
+        """As 2024-03-01 or 2024-03. Empty with no year, in no calendar, or with two readings."""
+        readings = []
+        for month, day in self.days:
+            with suppress(ValueError):
+                date = datetime.date(self.year or 0, month, day or 1)
+                readings.append(date.isoformat()[: 10 if day else 7])
+        return readings[0] if len(readings) == 1 else ""
 
     def fits(self, other: "Date") -> bool:
         """Whether the other may be this date, said in as much detail or more. A year can go unsaid."""
@@ -71,15 +91,25 @@ def years_in(text: str) -> frozenset[int]:
     return frozenset(number for year in find_years(text) for number in year.numbers)
 
 
-def find_dates(text: str) -> list[Date]:
-    matches = sorted(
-        (m for pattern in _DATES for m in pattern.finditer(text)), key=lambda m: (m.start(), -m.end())
-    )
+def find_dates(text: str, start: int = 0, end: int | None = None) -> list[Date]:
+    end = len(text) if end is None else end
+    matches = (m for pattern in _DATES for m in pattern.finditer(text, start, end))
     dates: list[Date] = []
-    for found in matches:
-        month = MONTHS.get(found["month"]) or int(found["month"])
+    for found in sorted(matches, key=lambda m: (m.start(), -m.end())):
+        name = found["month"]
+        month = int(name) if name.isdigit() else _NUMBER_OF_MONTH.get(name.casefold(), 0)
+        if not (found["year"] or name in MONTHS):  # As in "up to 3 may attend".
+            continue
         day = (int(found["day"]) if found["day"].isdigit() else spelt_number(found["day"])) or None
         days = {(month, day), (day, month)} if day and found.re is _DATES[-1] else {(month, day)}
         if not dates or found.start() >= dates[-1].end:
             dates.append(Date(*found.span(), int(found["year"] or 0) or None, frozenset(days)))
     return dates
+
+
+def stated_date(field: str) -> str:
+    """The date in a field of a file's metadata, as `Date.iso` gives it. There, 2024-03 is a month."""
+    if dates := find_dates(field[:100]):
+        return dates[0].iso
+    month = re.fullmatch(rf"\s*({YEAR})[-/](0[1-9]|1[0-2])\s*", field)
+    return f"{month[1]}-{month[2]}" if month else ""

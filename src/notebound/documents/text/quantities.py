@@ -1,9 +1,13 @@
-"""Figures as people write them, each with its scale, currency, percent, sign and unit."""
+"""Figures as people write them, each with its scale, currency, percent, sign and unit.
+
+This is the one grammar of figures. A reader whose pattern holds a figure builds it from the parts here.
+"""
 
 import re
 import unicodedata
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
 
 from notebound.documents.text.digits import value_of
@@ -52,10 +56,21 @@ def _any_of(names: dict[str, str] | dict[str, int]) -> str:
     return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
 
 
+MONEY_SIGN = "[$€£¥₹]"
+DIGITS = r"\d[\d.,']*+"
+YEARLIKE = r"(?:19|20)\d\d"
+"""Digits that are taken for a year where nothing else tells, as in a table's cell."""
+NO_VALUE = r"(?:NM|N/?A|n/[am]|n\.[am]\.)"
+"""What a table prints in place of a figure."""
+AFTER_A_FIGURE = r"(?:[ %)*∗†x€]|bps|pts|ns|\(\w\))"
+"""What a table may print there: a unit, a bracket, or the mark of a footnote or of significance."""
+_CELL = re.compile(
+    rf"(?!{YEARLIKE}(?:[.)\s]*+$|\s++\d))(?:[-+–—−(\s]|{MONEY_SIGN})*+(?:{DIGITS}\s*+)++(?:[%)x\s]|{MONEY_SIGN})*+"
+)
 _SPELT = rf"(?:{_any_of(WORDS)})"
 _QUANTITY = re.compile(
     rf"""(?P<open>\(\s?)?(?P<minus>(?<![\w%)-])[-−–])?
-    (?:(?P<currency>(?<![a-z])(?:{_any_of(CURRENCIES)})|[$€£¥₹])\s{{0,3}})?(?P<inner>\(\s?|[-−])?
+    (?:(?P<currency>(?<![a-z])(?:{_any_of(CURRENCIES)})|{MONEY_SIGN})\s{{0,3}})?(?P<inner>\(\s?|[-−])?
     (?:(?<![\d.])(?<!\d,)(?P<digits>\d{{1,3}}(?:[ '’\u00a0\u2009\u202f]\d{{3}})+(?!\d)(?:[.,]\d+)?
         |\d+(?:[.,]\d+)*)
       |(?<![\w.])(?P<fraction>\.\d+)
@@ -70,11 +85,26 @@ _QUANTITY = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _RANGE = re.compile(r"\s?(?:[-–—]|to|and|or)\s?")
+_SCALE = f"(?:{'|'.join(SCALES.values())})"
+_MONEY = rf"(?:(?<![a-z])(?:[ACS]\$|U\.?S\.? dollars|pounds|{_any_of(CURRENCIES)})|{MONEY_SIGN})"
 _STATED = re.compile(
-    rf"(?<![\d.,])(?<!\d )\b(?P<word>(?:thousand|million|billion|lakh|crore)s?)\b"
-    rf"|(?:[$€£¥₹]|\b(?:{_any_of(CURRENCIES)})) ?(?P<letters>k|m|mm|mn|bn?)\b|(?<![\d,.])['’]?000s?\b",
+    rf"(?<![\d.,])(?<!\d )\b(?P<word>{_SCALE})s?\b"
+    rf"|{_MONEY} ?(?P<letters>k|m|mm|mn|bn?)\b|(?<![\d,.])['’]?000s?\b",
     re.IGNORECASE,
 )
+_EXCEPTIONS = r"(?:[,;]? (?:except|unless|excluding)[^()|\n]{0,80})?"
+_STATED_UNIT = re.compile(
+    rf"(?:(?:{_MONEY}|amounts|shares)(?: and shares?(?: amounts)?)? )?\bin {_SCALE}s\b"
+    rf"(?: of {_MONEY})?(?! of| and \w+ of){_EXCEPTIONS}"
+    rf"|(?:(?<=\()|^)(?:{_MONEY} )?{_SCALE}s(?: of {_MONEY})?(?:{_EXCEPTIONS})(?=\)|$| \||, | \d)"
+    rf"|(?<!\w)(?:in )?{_MONEY} ?(?:['’]?000s?|m|mn|mm|bn|k|{_SCALE})(?![\w,.])",
+    re.IGNORECASE | re.MULTILINE,
+)
+_NEAR_A_UNIT = re.compile(
+    r"illion|ILLION|[Tt]housand|THOUSAND|akhs|rores|000(?<![\d,]000)|[$€£¥₹DRPFYB] ?(?:[mMk]|[mb]n|mm|MM)\b"
+)
+"""Quick to search for, where `_STATED_UNIT` is slow."""
+_BEFORE, _AFTER = 36, 120
 
 
 @dataclass(frozen=True)
@@ -103,9 +133,26 @@ def quantities(text: str, start: int = 0, end: int | None = None) -> list[Quanti
     found = [quantity for match in matches for quantity in _read(match)]
     for at, (low, high) in enumerate(pairwise(found)):  # In "5 to 7 million", both are millions.
         is_range = _RANGE.fullmatch(text, low.end, high.start) and low.values[0] < high.values[0]
-        if is_range and replace(low, currency="").is_bare and not re.fullmatch(r"(19|20)\d\d", low.text):
+        if is_range and replace(low, currency="").is_bare and not re.fullmatch(YEARLIKE, low.text):
             found[at] = replace(low, power=high.power, percent=high.percent, unit=high.unit)
     return found
+
+
+def is_figure(cell: str) -> bool:
+    """Whether a table's cell is a figure and nothing more. A year is none, since years head columns."""
+    return bool(_CELL.fullmatch(cell))
+
+
+@lru_cache(maxsize=256)
+def stated_unit(text: str) -> str:
+    """Such as "in millions, except per share data", in the text's own words. Empty if it states several."""
+    if not (hints := [hint.start() for hint in _NEAR_A_UNIT.finditer(text)]):
+        return ""
+    found = {
+        unit[0].strip(" .:").casefold(): unit[0].strip(" .:")
+        for unit in _STATED_UNIT.finditer(text, max(hints[0] - _BEFORE, 0), hints[-1] + _AFTER)
+    }
+    return found.popitem()[1] if len(found) == 1 else ""
 
 
 def stated_powers(text: str) -> list[int]:
@@ -115,7 +162,7 @@ def stated_powers(text: str) -> list[int]:
 
 
 def stated_currency(text: str) -> str:
-    named = {CURRENCIES.get(word, "") for word in re.findall(r"[$€£¥₹]|[a-z]+", text.lower())} - {""}
+    named = {CURRENCIES.get(word, "") for word in re.findall(rf"{MONEY_SIGN}|[a-z]+", text.lower())} - {""}
     return named.pop() if len(named) == 1 else ""
 
 

@@ -7,28 +7,20 @@ from typing import Literal
 
 from msgspec import Struct
 
-from notebound.documents.text.periods import MONTHS
-from notebound.documents.text.quantities import CURRENCIES, POWERS, WORDS
+from notebound.documents.text.periods import MONTHS, Date, Year, find_dates, find_years
+from notebound.documents.text.quantities import CURRENCIES, POWERS, WORDS, quantities
 from notebound.documents.versions.clauses import Word, is_reference
 from notebound.documents.versions.sequences import common
 
 Flag = Literal["figure", "date", "negation", "obligation"]
 
-_MONTH = "|".join(MONTHS)
-_DAY = r"\d{1,2}(?: (?:st|nd|rd|th))?"
-_DATE = re.compile(
-    rf"\b(?:{_DAY} (?:day )?(?:of )?(?:{_MONTH})(?:(?: ,)? \d{{4}})?"
-    rf"|(?:{_MONTH})(?: \.)? (?:{_DAY}(?: ,)? )?\d{{4}}"
-    rf"|(?:{_MONTH}) {_DAY}|(?!May|MAY)(?:{_MONTH})|\d{{1,4}}(?: [/-] |\.)\d\d?(?: [/-] |\.)\d{{2,4}}"
-    r"|(?<![$€£] )(?:19|20)\d\d|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b(?![.,]\d)",
+_WEEKDAYS = "(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
+_DAY_OR_MONTH = re.compile(rf"\b(?!May|MAY)(?:{'|'.join(MONTHS)}|{_WEEKDAYS})\b")
+_MEASURES = "|".join(name for name in (*WORDS, *POWERS, *CURRENCIES) if len(name) > 2 and name.isalpha())
+_MEASURE = re.compile(
+    rf"(?i)\b(?:{_MEASURES}|half|twice|(?:business |working |calendar )?(?:hour|day|week|month|year)s?)\b"
 )
-_SPELT = "|".join(WORDS)
-_SIGN = "|".join(re.escape(name) for name in CURRENCIES if not name.isalpha())
-_MEASURE = "|".join(name for name in (*POWERS, *CURRENCIES) if len(name) > 2 and name.isalpha())
-_FIGURE = re.compile(
-    rf"(?i)(?:(?:-|{_SIGN}) )*\b\d[\d.,]*\b|{_SIGN}|%|\b(?:(?:{_SPELT}){{1,2}}|{_MEASURE}|half|twice|percent"
-    r"|(?:business |working |calendar )?(?:hour|day|week|month|year)s?)\b"
-)
+"""Words that change an amount even where they are no part of a figure, as in "per month"."""
 _NEGATION = re.compile(r"(?i)\b(?:not?|never|nor|neither|none|nothing|without|cannot|except|unless|\w+n't)\b")
 _OBLIGATION = re.compile(r"\b(?:shall|must|may|will|should|SHALL|MUST|MAY|WILL)\b")
 _BETWEEN_SENTENCES = re.compile(r"(?:[.:;] )?(?:\d\d?(?:\.\d\d?)+(?: \.)?|\d\d? \.) [A-Z]\w*")
@@ -108,7 +100,8 @@ def _shown(gap: str) -> str:
 
 
 def flags_of(old: Sequence[Word], new: Sequence[Word], edits: list[Edit]) -> list[Flag]:
-    was, now = (" ".join(word.key for word in words) for words in (old, new))
+    was, now = _spaced(old), _spaced(new)
+    (old_dates, old_figures), (new_dates, new_figures) = _dates_and_figures(was), _dates_and_figures(now)
     gone = {word.key.lower() for edit in edits for word in old[edit.old]}
     come = {word.key.lower() for edit in edits for word in new[edit.new]}
     is_reversed = any(
@@ -118,14 +111,37 @@ def flags_of(old: Sequence[Word], new: Sequence[Word], edits: list[Edit]) -> lis
         for start in _OPPOSITE
         if len(word) > 3
     )
-
-    def differ(pattern: re.Pattern[str], one: str, other: str) -> bool:
-        return list(map(str.lower, pattern.findall(one))) != list(map(str.lower, pattern.findall(other)))
-
     found: dict[Flag, bool] = {
-        "figure": differ(_FIGURE, _DATE.sub("", was), _DATE.sub("", now)),
-        "date": differ(_DATE, was, now),
+        "figure": old_figures != new_figures,
+        "date": old_dates != new_dates,
         "negation": is_reversed or any(map(_NEGATION.fullmatch, gone | come)),
-        "obligation": differ(_OBLIGATION, was, now),
+        "obligation": _all_of(_OBLIGATION, was) != _all_of(_OBLIGATION, now),
     }
     return [flag for flag, is_found in found.items() if is_found]
+
+
+def _spaced(words: Sequence[Word]) -> str:
+    return "".join(
+        " " * (not at or word.start > words[at - 1].end) + word.key for at, word in enumerate(words)
+    )
+
+
+def _dates_and_figures(text: str) -> tuple[list[object], list[object]]:
+    """What they mean, however they are spelt. A date's digits are no figure."""
+    dates = find_dates(text)
+    text = _without(text, dates)
+    years = find_years(text)
+    text = _without(text, years)
+    found = quantities(re.sub(r"\d+[A-Za-z]{5,}", "", text))  # 24seven is a name.
+    figures = [(q.values, q.power, q.percent, q.currency, q.unit, q.sign) for q in found]
+    named = [*((date.year, date.days) for date in dates), *(year.numbers for year in years)]
+    return [*named, *_all_of(_DAY_OR_MONTH, text)], [*figures, *_all_of(_MEASURE, text)]
+
+
+def _without(text: str, found: Sequence[Date | Year]) -> str:
+    edges = [0, *(edge for each in found for edge in (each.start, each.end)), len(text)]
+    return " ; ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _all_of(pattern: re.Pattern[str], text: str) -> list[str]:
+    return [words.lower() for words in pattern.findall(text)]

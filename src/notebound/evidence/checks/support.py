@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from notebound.documents.text.periods import ENGLISH_MONTHS
 from notebound.documents.text.relevance import Query
 from notebound.documents.text.sentences import split_sentences
 from notebound.evidence.checks.claims import Claim, Quoted
@@ -21,12 +22,11 @@ _SHARE_OF_NEW_WORDS = 0.3
 _NAME = re.compile(r"(?<=\w )[A-Z]\w+|\b(?=\w+?_\w)\w+")
 _LONGEST_PREMISE = 1500
 _LEANS_BACK = re.compile(r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b|[-*•(a-z]")
-_OF_FIGURES = """rose rise grew growth increased climbed fell fall dropped decreased declined up down
+_OF_FIGURES = f"""rose rise grew growth increased climbed fell fall dropped decreased declined up down
     higher lower less change difference average mean total sum combined together share percent percentage
     proportion ratio times points amount value figure came stood reached reported recorded made compared
     versus against between over during end ended fiscal year earlier previous prior last thousand million
-    billion dollars euros respectively company January February March April June July August
-    September October November December"""
+    billion dollars euros respectively company {" ".join(ENGLISH_MONTHS)}"""
 
 
 class Entailment(Protocol):

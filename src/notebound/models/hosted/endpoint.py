@@ -39,7 +39,7 @@ PROVIDERS = {
 ADDRESS_VARIABLES = {"openai": "OPENAI_BASE_URL", "anthropic": "ANTHROPIC_BASE_URL", "ollama": "OLLAMA_HOST"}
 
 
-class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+class ModelEntry(Struct, frozen=True, forbid_unknown_fields=True):
     """One of the "models" in the settings."""
 
     model: str
@@ -65,7 +65,7 @@ class Endpoint(Struct, frozen=True):
     model: str
     """As the server knows it."""
     server: Provider
-    entry: Entry
+    entry: ModelEntry
 
     @property
     def remote(self) -> bool:
@@ -95,19 +95,19 @@ _SEEING = re.compile(
 _KNOWN_URLS = {provider.base_url for provider in PROVIDERS.values()}
 
 
-def checked_entry(name: str, value: object) -> Entry:
+def checked_entry(name: str, value: object) -> ModelEntry:
     try:
-        return msgspec.convert(value, Entry)
+        return msgspec.convert(value, ModelEntry)
     except msgspec.ValidationError as error:
         raise UsageError(
             f"The model entry {name} for {Settings().path} is wrong: {str(error).replace('$.', '')}. "
-            f"Its fields are {', '.join(Entry.__struct_fields__)}."
+            f"Its fields are {', '.join(ModelEntry.__struct_fields__)}."
         ) from error
 
 
 def find_endpoint(name: str) -> Endpoint:
     entries = Settings().get("models", dict[str, object], {})
-    entry = checked_entry(name, entries[name]) if name in entries else Entry(name)
+    entry = checked_entry(name, entries[name]) if name in entries else ModelEntry(name)
     provider, _, model = entry.model.partition(":")
     if provider not in PROVIDERS:
         provider, model = "" if entry.base_url else "openai", entry.model

@@ -15,7 +15,7 @@ from notebound.base.system.threads import in_thread
 from notebound.session.values import Image
 from notebound.tools.adapters.functions import portable_name
 from notebound.tools.adapters.mcp_connection import Connection
-from notebound.tools.adapters.mcp_entry import Entry
+from notebound.tools.adapters.mcp_entry import ServerEntry
 from notebound.tools.arguments import terse, validator
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Arguments, Output, Tool, ToolFailure
@@ -25,7 +25,7 @@ _WORD = re.compile(r"\w+")
 
 
 @asynccontextmanager
-async def open_server(name: str, entry: Entry, secrets: set[str]) -> AsyncIterator[list[Tool]]:
+async def open_server(name: str, entry: ServerEntry, secrets: set[str]) -> AsyncIterator[list[Tool]]:
     async with aclosing(Connection(name, entry, secrets)) as connection:
         tools = await connection.start()
         names = _names(name, [listed.name for listed in tools])

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from notebound.base.config.settings import Secrets
 from notebound.errors import UsageError, missing_extra
-from notebound.tools.adapters.mcp_entry import Entry
+from notebound.tools.adapters.mcp_entry import ServerEntry
 from notebound.tools.tool import Tool
 
 SERVERS = "mcpServers"
@@ -25,7 +25,7 @@ _SOUNDS_SECRET = re.compile(
 
 
 class McpServer:
-    def __init__(self, name: str, entry: Entry, folder: Path | None = None) -> None:
+    def __init__(self, name: str, entry: ServerEntry, folder: Path | None = None) -> None:
         self._places = _places(folder or Path.cwd())
         self.name = name
         self.entry = entry
@@ -46,7 +46,7 @@ class McpServer:
 
         return open_server(self.name, *self._expanded())
 
-    def _expanded(self) -> tuple[Entry, set[str]]:
+    def _expanded(self) -> tuple[ServerEntry, set[str]]:
         """The entry with its variables filled in, and the values in it that must be masked."""
         secrets, entry = Secrets(), self.entry
 
@@ -121,9 +121,9 @@ def _places(folder: Path) -> dict[str, str]:
     }
 
 
-def _entry(name: str, given: object, folder: Path | None) -> Entry:
+def _entry(name: str, given: object, folder: Path | None) -> ServerEntry:
     try:
-        entry = msgspec.convert(given, Entry)
+        entry = msgspec.convert(given, ServerEntry)
     except msgspec.ValidationError as error:
         raise UsageError(
             f"The MCP server {name} is set up wrongly: {str(error).replace('$.', '')}."

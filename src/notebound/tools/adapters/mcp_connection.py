@@ -18,7 +18,7 @@ from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFou
 from notebound.base.config.network import remedy, transport_for
 from notebound.errors import NoteboundError
 from notebound.session.masking import masked
-from notebound.tools.adapters.mcp_entry import Entry
+from notebound.tools.adapters.mcp_entry import ServerEntry
 from notebound.tools.adapters.mcp_limits import BOUNDED_UTF8, MOST_BYTES, bound_body, on_excess
 from notebound.tools.adapters.mcp_signin import SignedIn
 from notebound.tools.tool import DEFAULT_SECONDS, Arguments, ToolFailure
@@ -33,7 +33,7 @@ logging.getLogger("mcp").addHandler(logging.NullHandler())
 class Connection:
     """When a transport fails, the SDK cancels the task that opened it. So it gets a task of its own."""
 
-    def __init__(self, name: str, entry: Entry, secrets: set[str]) -> None:
+    def __init__(self, name: str, entry: ServerEntry, secrets: set[str]) -> None:
         self.name = name
         self.entry = entry
         self.secrets = secrets

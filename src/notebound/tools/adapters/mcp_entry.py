@@ -6,7 +6,7 @@ from notebound.base.config.options import Amount
 from notebound.tools.tool import DEFAULT_SECONDS
 
 
-class Entry(msgspec.Struct, frozen=True):
+class ServerEntry(msgspec.Struct, frozen=True):
     """Other clients' own keys are passed over."""
 
     command: str = ""

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from notebound.documents.library import Document, Unreadable
 from notebound.documents.readers.encoding import decode
-from notebound.documents.tables.columns import Cell, column_cells
+from notebound.documents.tables.columns import ColumnCell, column_cells
 from notebound.documents.tables.numbers import read_numbers
 from notebound.tools.adapters.functions import function_tool
 from notebound.tools.run_context import RunContext
@@ -85,7 +85,7 @@ def _compute_stats(
     return Output("\n".join(filter(None, lines)), figures)
 
 
-def _possible_totals(counted: list[tuple[Cell, Decimal]]) -> list[Cell]:
+def _possible_totals(counted: list[tuple[ColumnCell, Decimal]]) -> list[ColumnCell]:
     """Those with such a label, and a last one that is the sum of the others."""
     *above, (last, figure) = counted
     adds_up = len(above) > 1 and figure != 0 and figure == sum(value for _, value in above)
@@ -179,7 +179,7 @@ def _rounded(value: Decimal) -> Decimal:
     return Decimal(f"{value:.{max(4, 5 - value.adjusted())}f}")
 
 
-def _named(what: str, cells: list[Cell]) -> str:
+def _named(what: str, cells: list[ColumnCell]) -> str:
     shown = ", ".join(f"{cell.where} ({cell.text[:40]})" if cell.text else cell.where for cell in cells[:5])
     return f"{what} ({len(cells)}): {shown}{', ...' * (len(cells) > 5)}." if cells else ""
 

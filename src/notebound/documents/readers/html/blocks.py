@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from notebound.documents.readers.builder import Builder
 from notebound.documents.readers.scripts import spell_out
-from notebound.documents.readers.spans import Cell, add_table, texts_of
+from notebound.documents.readers.spans import SpanningCell, add_table, texts_of
 from notebound.documents.readers.tables import join_cells
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -111,11 +111,11 @@ def _is_data_table(node: LexborNode) -> bool:
     )
 
 
-def _rows(table: LexborNode) -> Iterator[list[Cell]]:
+def _rows(table: LexborNode) -> Iterator[list[SpanningCell]]:
     # A footer may be written before the body, and is shown after it.
     for row in sorted(table.css("tr"), key=lambda row: row.parent is not None and row.parent.tag == "tfoot"):
         yield [
-            Cell(_text(cell), min(_span(cell, "colspan"), _MOST_COLUMNS), _span(cell, "rowspan"))
+            SpanningCell(_text(cell), min(_span(cell, "colspan"), _MOST_COLUMNS), _span(cell, "rowspan"))
             for cell in row.iter()
             if cell.tag in ("td", "th")
         ]

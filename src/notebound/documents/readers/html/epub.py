@@ -1,17 +1,15 @@
 """EPUB books, in reading order."""
 
-import re
-
 from notebound.documents.readers.archive import Archive, resolve
 from notebound.documents.readers.builder import Builder
 from notebound.documents.readers.html import reader as html
 from notebound.documents.readers.html.blocks import add_blocks
 from notebound.documents.readers.source import Source
 from notebound.documents.text.document import Document
+from notebound.documents.text.periods import stated_date
 from notebound.errors import Unreadable
 
 _ENCRYPTION = "META-INF/encryption.xml"
-_DATE = re.compile(r"\d{4}(?:-\d\d){1,2}")
 
 
 def read(source: Source) -> Document:
@@ -36,8 +34,6 @@ def read(source: Source) -> Document:
         page = Source(archive.read(chapter), "chapter.xhtml")
         if body := html.parse_for_blocks(page, stylesheet).body:
             add_blocks(builder, body)
-    date = _DATE.match(package.findtext("metadata//date", "").strip())
+    date = stated_date(package.findtext("metadata//date", ""))
     authors = [creator.text or "" for creator in package.iterfind("metadata//creator")]
-    return builder.build(
-        package.findtext("metadata//title", ""), date=date[0] if date else "", authors=authors
-    )
+    return builder.build(package.findtext("metadata//title", ""), date=date, authors=authors)

@@ -13,6 +13,7 @@ from notebound.documents.readers.html.marks import fill_forms, number_lists
 from notebound.documents.readers.html.scripts import mark_scripts
 from notebound.documents.readers.source import Source
 from notebound.documents.text.document import Document
+from notebound.documents.text.periods import stated_date
 from notebound.documents.text.reference import Author, Reference
 
 _DECLARED_ENCODING = re.compile(rb"""(?:charset|encoding)\s*+=[\s"']*+([\w-]+)""", re.IGNORECASE)
@@ -21,7 +22,6 @@ _SELF_CLOSED = re.compile(r"<(?!br\b)([\w:-]++)([^<>]*)/>")
 _BLOCK_TAG = re.compile(r"<(/?)(?:div|table|[odu]l|blockquote|section|article|center)[\s>]", re.IGNORECASE)
 _DATES = "citation_publication_date citation_date dc.date dcterms.issued article:published_time date"
 _AUTHORS = "citation_author dc.creator author"
-_DATE = re.compile(r"\d{4}(?:[-/]\d\d){1,2}")
 _HIDDEN = "[hidden]:not([hidden=until-found]), [style*='display:none' i], [style*='display: none' i]"
 # A tab is one click away. KaTeX draws each equation a second time, beside its MathML.
 _INVISIBLE = (
@@ -53,7 +53,7 @@ def read(source: Source) -> Document:
     if page.body:
         add_blocks(builder, _content(page.body))
     title = page.css_first("head > title")
-    dates = (found[0].replace("/", "-") for found in map(_DATE.match, _stated(page, _DATES)) if found)
+    dates = filter(None, map(stated_date, _stated(page, _DATES)))
     document = builder.build(
         title.text() if title else "", date=next(dates, ""), authors=_stated(page, _AUTHORS)
     )

@@ -9,7 +9,7 @@ import office_oxide
 from notebound.documents.readers import formats
 from notebound.documents.readers.builder import Builder
 from notebound.documents.readers.scripts import SHIFTS, shifted, struck
-from notebound.documents.readers.spans import Cell, add_table
+from notebound.documents.readers.spans import SpanningCell, add_table
 from notebound.errors import Unreadable
 
 Node = dict[str, Any]
@@ -35,7 +35,7 @@ def add_blocks(builder: Builder, nodes: list[Node], finish: Callable[[str], str]
             head = [bool(row.get("is_header")) for row in block["rows"]]
             rows = (
                 [
-                    Cell(flat_text(cell["content"], finish), cell["col_span"], cell["row_span"])
+                    SpanningCell(flat_text(cell["content"], finish), cell["col_span"], cell["row_span"])
                     for cell in row["cells"]
                 ]
                 for row in block["rows"]

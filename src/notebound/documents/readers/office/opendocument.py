@@ -12,7 +12,7 @@ from notebound.documents.readers.office.opendocument_lists import number_lists
 from notebound.documents.readers.office.opendocument_styles import Styles
 from notebound.documents.readers.office.reading_order import Box, in_reading_order
 from notebound.documents.readers.source import Source
-from notebound.documents.readers.spans import Cell, add_table
+from notebound.documents.readers.spans import SpanningCell, add_table
 from notebound.documents.text.document import Document
 from notebound.errors import Unreadable
 
@@ -144,13 +144,13 @@ def _take_tables(parent: Element) -> Iterator[Element]:
             yield from _take_tables(child)
 
 
-def _rows(parent: Element) -> Iterator[list[Cell]]:
+def _rows(parent: Element) -> Iterator[list[SpanningCell]]:
     for child in parent:
         if child.tag != "table-row":
             yield from _rows(child)
             continue
         yield [
-            Cell(
+            SpanningCell(
                 text(cell),
                 int(cell.get("number-columns-spanned", 1)),
                 int(cell.get("number-rows-spanned", 1)),

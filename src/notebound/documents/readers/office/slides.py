@@ -11,7 +11,7 @@ from notebound.documents.readers.containers.members import with_members
 from notebound.documents.readers.office import drawing, graphics, properties
 from notebound.documents.readers.office.reading_order import Box, in_reading_order
 from notebound.documents.readers.source import Source
-from notebound.documents.readers.spans import Cell, add_table
+from notebound.documents.readers.spans import SpanningCell, add_table
 from notebound.documents.text.document import Document
 
 _TITLES = ("title", "ctrTitle")
@@ -74,9 +74,9 @@ def _add_shape(builder: Builder, shape: Element) -> None:
             builder.paragraph(paragraph)
 
 
-def _cells(row: Element) -> list[Cell]:
+def _cells(row: Element) -> list[SpanningCell]:
     return [
-        Cell(drawing.text(cell), int(cell.get("gridSpan", 1)), int(cell.get("rowSpan", 1)))
+        SpanningCell(drawing.text(cell), int(cell.get("gridSpan", 1)), int(cell.get("rowSpan", 1)))
         for cell in row.iterfind("tc")
         if not {cell.get("hMerge"), cell.get("vMerge")} & {"1", "true"}
     ]

@@ -13,7 +13,7 @@ from notebound.documents.readers.office.word_numbering import Numbering, value
 from notebound.documents.readers.office.word_styles import Style, Styles, is_on
 from notebound.documents.readers.scripts import SHIFTS, shifted, struck
 from notebound.documents.readers.source import Source
-from notebound.documents.readers.spans import Cell, add_table
+from notebound.documents.readers.spans import SpanningCell, add_table
 from notebound.documents.text.document import Document
 from notebound.errors import Unreadable
 
@@ -112,11 +112,11 @@ class _Reader:
         head = takewhile(lambda row: any(map(is_on, row.iterfind("trPr/tblHeader"))), _live_rows(table))
         add_table(self._builder, self._rows(table), len(list(head)), value(table, "tblPr/tblCaption"))
 
-    def _rows(self, table: Element) -> Iterator[list[Cell]]:
+    def _rows(self, table: Element) -> Iterator[list[SpanningCell]]:
         above: dict[int, str] = {}
         for row in _live_rows(table):
             column = min(int(value(row, "trPr/gridBefore") or 0), _MOST_COLUMNS)
-            cells, texts = [Cell("")] * column, {}
+            cells, texts = [SpanningCell("")] * column, {}
             for cell in _find(row, "tc"):
                 text = self._flat_text(cell)
                 if (
@@ -125,7 +125,7 @@ class _Reader:
                     and value(cell, "tcPr/vMerge") != "restart"
                 ):
                     text = above.get(column, "")
-                cells.append(Cell(text, min(int(value(cell, "tcPr/gridSpan") or 1), _MOST_COLUMNS)))
+                cells.append(SpanningCell(text, min(int(value(cell, "tcPr/gridSpan") or 1), _MOST_COLUMNS)))
                 texts[column] = text
                 column += cells[-1].columns
             yield cells

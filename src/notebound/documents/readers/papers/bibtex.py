@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bibtexparser.middlewares.names import split_multiple_persons_names
 from msgspec.structs import replace
 
-from notebound.documents.readers.papers.entries import Entry, entries
+from notebound.documents.readers.papers.entries import BibEntry, entries
 from notebound.documents.readers.papers.fields import reference_of
 from notebound.documents.readers.papers.tex import as_printed, with_signs_escaped
 from notebound.documents.text.reference import BIBTEX_TYPES, Author, Work
@@ -30,7 +30,7 @@ def works(text: str) -> Iterator[Work]:
     listed = [
         (entry, {name: " ".join(value.split()) for name, value in entry.fields})
         for entry in entries(re.sub(r"\r\n?", "\n", text))
-        if isinstance(entry, Entry)
+        if isinstance(entry, BibEntry)
     ]
     by_key = {entry.key.lower(): fields for entry, fields in listed if entry.key}
     for entry, fields in listed:
@@ -40,7 +40,7 @@ def works(text: str) -> Iterator[Work]:
         yield _work(entry, fields)
 
 
-def _work(entry: Entry, fields: dict[str, str]) -> Work:
+def _work(entry: BibEntry, fields: dict[str, str]) -> Work:
     def first(*names: str) -> str:
         return next((as_printed(name, fields[name]) for name in names if fields.get(name)), "")
 

@@ -14,7 +14,7 @@ _LONGEST_STRING = 1000
 """A @string can double another, and so on without end."""
 
 
-class Entry(NamedTuple):
+class BibEntry(NamedTuple):
     kind: str
     key: str
     fields: list[tuple[str, str]]
@@ -26,7 +26,7 @@ class Malformed(NamedTuple):
     text: str
 
 
-def entries(text: str) -> Iterator[Entry | Malformed]:
+def entries(text: str) -> Iterator[BibEntry | Malformed]:
     # An entry whose key or one of whose fields is repeated is still whole.
     parsed = parse_string(text, parse_stack=[]).blocks
     blocks = [getattr(block, "ignore_error_block", None) or block for block in parsed]
@@ -39,7 +39,7 @@ def entries(text: str) -> Iterator[Entry | Malformed]:
             # A comment between two fields is taken for the start of the second one's name.
             named = ((field.key.split("\n")[-1].strip(), str(field.value)) for field in block.fields)
             fields = [each for name, value in named for each in _fields(name, value, strings)]
-            yield Entry(block.entry_type, block.key, fields)
+            yield BibEntry(block.entry_type, block.key, fields)
         elif isinstance(block, model.ParsingFailedBlock):
             yield Malformed((block.start_line or 0) + 1, block.raw or "")
 

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterable
 
 from notebound.documents.readers.papers.identifiers import arxiv_in, doi_in
+from notebound.documents.text.periods import YEAR
 from notebound.documents.text.reference import Author, Reference
 
 _TAG = re.compile(r"</?(?:i|b|em|sub|sup|sc|scp|span)\b[^<>]*>")
-_YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
+_YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)")
 _KEY = re.compile(r"[^\s,{}\\\"%#~]+")
 _PLAIN = ("title", "venue", "volume", "issue", "pages", "publisher", "court")
 

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from notebound.documents.text.periods import MONTH
+from notebound.documents.text.quantities import YEARLIKE
 from notebound.documents.text.reference import Reference
 
-_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_YEAR = rf"(?P<year>{YEARLIKE})"
 _NAME = r"[A-Z][\w&.’'-]*"
 _VENUE = rf"(?P<venue>{_NAME}(?: (?:{_NAME}|of|and|in|on|for|the|&)){{0,9}}?)"
 _START = rf"^(?:.{{1,40}} et al\.[ /|]*|.{{1,30}} / )?{_VENUE}"
@@ -23,7 +25,7 @@ _IMPRINTS = [
     rf"conference paper at (?P<venue>\w+) {_YEAR}",
     rf"^\d+\w\w (?P<venue>(?:\w+ )?Conference on [\w ]+) \(\w+ {_YEAR}\)",
 ]
-_DAY = r"(?:\d{1,2}(?:st|nd|rd|th)?,? |[A-Z][a-z]{2,8}\.?,? ){0,2}"
+_DAY = rf"(?:\d\d?\w{{0,2}},? |{MONTH}\.?,? ){{0,2}}"
 _YEARS = [
     rf"(?i:citation:|cite this \w+:)(?s:.{{1,250}}?)[ (]{_YEAR}[).\s]",
     rf"\b(?:[Pp]ublished|Posted|Publication [Dd]ate)(?: (?i:online|date|on))?:? {_DAY}{_YEAR}\b",

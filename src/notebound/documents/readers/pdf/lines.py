@@ -11,17 +11,18 @@ from pypdfium2 import raw
 from notebound.documents.readers.pdf import calls
 from notebound.documents.readers.pdf.glyphs import Glyphs
 from notebound.documents.readers.pdf.layout import LINE_END_HYPHEN
+from notebound.documents.text.quantities import AFTER_A_FIGURE, DIGITS, MONEY_SIGN, NO_VALUE, YEARLIKE
 
 _FIGURE = re.compile(
-    r"(?:[A-Z]{0,2}[$€£¥]|[(<>≤≥~±+ ]|[−–-](?=[ $€£]*\.?\d))*+"
-    r"(?:\.?\d[\d.,']*+|[—–−-]{1,3}|NM|N/?A|n/[am]|n\.[am]\.|\.\.\.?|…|\*)"
-    r"(?:[ %)*∗†x€]|bps|pts|ns|\^\w|\(\w\)|[(±] ?[−-]?\d[\d.,]*)*+"
+    rf"(?:[A-Z]{{0,2}}{MONEY_SIGN}|[(<>≤≥~±+ ]|[−–-](?=(?: |{MONEY_SIGN})*\.?\d))*+"
+    rf"(?:\.?{DIGITS}|[—–−-]{{1,3}}|{NO_VALUE}|\.\.\.?|…|\*)"
+    rf"(?:{AFTER_A_FIGURE}|\^\w|[(±] ?[−-]?{DIGITS})*+"
 )
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _WORD = re.compile(r"\S+")
 _PIECE = re.compile(
     r"(?:(?:(?:US)?\$\(?|[€£¥(])\s++(?![$€£¥]))*+\S(?:[^\s$]++|(?<![)\d])\$)*+"
-    r"(?:(?<=[\d)%—])(?<!\b(?:19|20)\d\d)\s++(?:\)?%\)?|\)|bps|pts|\([a-k]\))(?!\S))*+"
+    rf"(?:(?<=[\d)%—])(?<!\b{YEARLIKE})\s++(?:\)?%\)?|\)|bps|pts|\([a-k]\))(?!\S))*+"
 )
 """A word, or a figure with its "$" and its "%", however far off they stand."""
 _LABEL = re.compile(r"[^\W\d][^\d$€£¥—–\r\n]*[^\W\d](?= )")

@@ -1,7 +1,7 @@
 """BibTeX files, as documents. An entry is cited by its key."""
 
 from notebound.documents.readers.builder import Builder, one_line
-from notebound.documents.readers.papers.entries import Entry, entries
+from notebound.documents.readers.papers.entries import BibEntry, entries
 from notebound.documents.readers.papers.tex import as_printed
 from notebound.documents.readers.source import Source
 from notebound.documents.text.document import Document
@@ -10,7 +10,7 @@ from notebound.documents.text.document import Document
 def read(source: Source) -> Document:
     builder = Builder()
     for entry in entries(source.text()):
-        if isinstance(entry, Entry):
+        if isinstance(entry, BibEntry):
             builder.part(f"entry {entry.key}")
             fields = [f"{name}: {one_line(as_printed(name, value))}" for name, value in entry.fields]
             builder.paragraph("\n".join([f"@{entry.kind} {entry.key}", *fields]))

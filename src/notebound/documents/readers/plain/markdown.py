@@ -7,8 +7,8 @@ from itertools import pairwise
 from notebound.documents.readers import structure
 from notebound.documents.readers.plain.markdown_inline import as_shown
 from notebound.documents.readers.source import Source
-from notebound.documents.readers.structure import dates
 from notebound.documents.text.document import Document, Heading, Table
+from notebound.documents.text.periods import stated_date
 
 _FRONT_MATTER = re.compile(r"--- *\n(?=[\w-]+:|# [^\n]*\n[\w-]+:)(.*?)\n(?:---|\.\.\.) *\n", re.DOTALL)
 _FIELD = re.compile(r"^(\w+):(.*)", re.MULTILINE)
@@ -42,7 +42,7 @@ def parse(text: str) -> Document:
         found,
         tables=tuple(pipe_tables(text)),
         furniture=tuple(settings),
-        date=dates.iso(fields["date"]) if "date" in fields else "",
+        date=stated_date(fields.get("date", "")),
         authors=(fields["author"],) if fields.get("author", "")[:1].isalpha() else (),
     )
 

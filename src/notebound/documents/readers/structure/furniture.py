@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from notebound.documents.readers.units import stated_unit
 from notebound.documents.text.document import Document
+from notebound.documents.text.quantities import stated_unit
 
 _LINES_AT_AN_EDGE = 4
 _LONGEST_LINE = 160

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from notebound.documents.readers.structure.marks import is_title_case
 from notebound.documents.readers.tables import cell_edges, join_cells
-from notebound.documents.readers.units import stated_unit
 from notebound.documents.text.document import Document, Table
+from notebound.documents.text.quantities import stated_unit
 
 LINES_ABOVE = 4
 _WRAPPED_LINE = 60

@@ -23,7 +23,7 @@ _INDENT_POINTS = 12
 _NARROW_HEIGHTS = 15
 
 
-class Cell(Struct, gc=False):
+class PlacedCell(Struct, gc=False):
     """`start` and `end` are offsets in the page's text. The rest is in points, and of its last line."""
 
     start: int
@@ -34,10 +34,10 @@ class Cell(Struct, gc=False):
     height: float
     wraps: bool = False
 
-    def overlaps(self, other: "Cell") -> bool:
+    def overlaps(self, other: "PlacedCell") -> bool:
         return self.left < other.right and other.left < self.right
 
-    def take(self, following: "Cell") -> None:
+    def take(self, following: "PlacedCell") -> None:
         self.end, self.bottom = following.end, following.bottom
         self.left, self.right = min(self.left, following.left), max(self.right, following.right)
 
@@ -55,9 +55,9 @@ def has_hanging_lines(boxes: list[Box]) -> bool:
     return any(hanging[left] + line[0].islower() > 1 for left, line in lines)
 
 
-def rows(characters: pdfium.PdfTextPage, text: str) -> list[list[Cell]]:
+def rows(characters: pdfium.PdfTextPage, text: str) -> list[list[PlacedCell]]:
     """All the page's words. A paragraph is a row of one cell."""
-    found: list[list[Cell]] = []
+    found: list[list[PlacedCell]] = []
     runs = list(_runs(characters, text))
     for run, following in zip(runs, [*runs[1:], None], strict=False):
         last = found[-1][-1] if found else None
@@ -73,32 +73,32 @@ def rows(characters: pdfium.PdfTextPage, text: str) -> list[list[Cell]]:
     return found
 
 
-def _is_level(row: list[Cell], run: Cell) -> bool:
+def _is_level(row: list[PlacedCell], run: PlacedCell) -> bool:
     return run.bottom > min(cell.bottom for cell in row) - run.height
 
 
-def _is_next_line(row: list[Cell], run: Cell) -> bool:
+def _is_next_line(row: list[PlacedCell], run: PlacedCell) -> bool:
     """Whether the run goes on with the row's last cell. A paragraph below the row reaches further left."""
     cell = row[-1]
     clear = len(row) == 1 or run.left >= row[-2].right
     return clear and cell.overlaps(run) and 0 < cell.bottom - run.bottom < 2 * run.height
 
 
-def _is_narrow(row: list[Cell]) -> bool:
+def _is_narrow(row: list[PlacedCell]) -> bool:
     """Whether the row's last cell is so narrow that justifying it leaves wide gaps between words."""
     return len(row) > 1 and row[-1].right - row[-1].left < _NARROW_HEIGHTS * row[-1].height
 
 
-def _is_further_on(cell: Cell, run: Cell) -> bool:
+def _is_further_on(cell: PlacedCell, run: PlacedCell) -> bool:
     return cell.overlaps(run) and abs(cell.bottom - run.bottom) < run.height / 2
 
 
-def _starts_a_table(row: list[Cell], run: Cell, following: Cell | None) -> bool:
+def _starts_a_table(row: list[PlacedCell], run: PlacedCell, following: PlacedCell | None) -> bool:
     """Two runs side by side under one wide cell start a table below a paragraph."""
     return following is not None and run.right <= following.left < row[-1].right and not _is_narrow(row)
 
 
-def _runs(characters: pdfium.PdfTextPage, text: str) -> Iterator[Cell]:
+def _runs(characters: pdfium.PdfTextPage, text: str) -> Iterator[PlacedCell]:
     """Words that follow each other on a line, with no more than a space between them."""
     box, handle = raw.FS_RECTF(), characters.raw
     place = ctypes.byref(box)
@@ -117,6 +117,6 @@ def _runs(characters: pdfium.PdfTextPage, text: str) -> Iterator[Cell]:
             continue
         if run:
             yield run
-        run = Cell(start, end, left, box.right, bottom, height)
+        run = PlacedCell(start, end, left, box.right, bottom, height)
     if run:
         yield run

@@ -13,16 +13,15 @@ from notebound.documents.readers.pdf.lines import Box, Lines
 from notebound.documents.readers.pdf.tables import headers
 from notebound.documents.readers.pdf.tables.blocks import LINES_ABOVE, Block, Found, Layout, caption_and_unit
 from notebound.documents.readers.pdf.tables.headers import Column
+from notebound.documents.text.quantities import AFTER_A_FIGURE, NO_VALUE, YEARLIKE
 
 MARGIN_CHARACTERS = 300
 """Room for a running head, a footer or the rest of a broken row, where a table goes on overleaf."""
 _MOST_LABELS_BETWEEN = 5
-_MAY_END_A_ROW = re.compile(
-    r"(?:[\d—–−…*-]|NM|N/?A|n/[am]|n\.[am]\.|\.\.)(?:[ %)*∗†x€]|bps|pts|ns|\(\w\))*+$"
-)
-_YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\)|\*|\^\w)*")
+_MAY_END_A_ROW = re.compile(rf"(?:[\d—–−…*-]|{NO_VALUE}|\.\.){AFTER_A_FIGURE}*+$")
+_YEAR = re.compile(rf"{YEARLIKE}(?: ?\(\w\)|\*|\^\w)*")
 _LAST_SIGNS = "0123456789—–−-MAam.…%)*∗†x€s"
-_TITLE = re.compile(r"(?i)\b(?:table \d|statements? of|balance sheet|ended|(?:19|20)\d\d$)")
+_TITLE = re.compile(rf"(?i)\b(?:table \d|statements? of|balance sheet|ended|{YEARLIKE}$)")
 _RIGHT = attrgetter("right")
 _GOES_ON = re.compile(r"(?:,| and| of| or| to| for| in| the| from| on)$")
 

@@ -13,18 +13,18 @@ from notebound.documents.readers.pdf.layout import LINE_END_HYPHEN
 from notebound.documents.readers.pdf.lines import Box
 from notebound.documents.readers.pdf.tables import cells as pdf_cells
 from notebound.documents.readers.pdf.tables.blocks import Block, Found, Layout, caption_and_unit
-from notebound.documents.readers.pdf.tables.cells import Cell
+from notebound.documents.readers.pdf.tables.cells import PlacedCell
 from notebound.documents.readers.pdf.tables.figures import MARGIN_CHARACTERS
+from notebound.documents.text.quantities import YEARLIKE
 
 _FEWEST_ROWS = 3
 _MOST_WORDS_IN_A_HEADER = 5
 _LABEL = re.compile(r"#|%|(?!\w{1,4}\)$|\w\.$)[^\W\d].*(?<![:,;])(?<!\w{5}\.)")
 """Not a list's mark, a figure, a form's field or a sentence. "No." is a label."""
-_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 class _Grid(NamedTuple):
-    columns: list[Cell]
+    columns: list[PlacedCell]
     headers: tuple[str, ...]
 
 
@@ -56,7 +56,7 @@ class Grids:
         return found
 
 
-def _aligned(rows: list[list[Cell]], *, unwrapped_too: bool) -> Iterator[list[list[Cell]]]:
+def _aligned(rows: list[list[PlacedCell]], *, unwrapped_too: bool) -> Iterator[list[list[PlacedCell]]]:
     """Runs of rows whose cells stand in the same columns."""
     for has_cells, group in groupby(rows, key=lambda row: len(row) > 1):
         candidates = list(group)
@@ -74,13 +74,13 @@ def _aligned(rows: list[list[Cell]], *, unwrapped_too: bool) -> Iterator[list[li
         yield run
 
 
-def _wraps(rows: list[list[Cell]]) -> bool:
+def _wraps(rows: list[list[PlacedCell]]) -> bool:
     """Headers and the labels of rows wrap in tables of figures too."""
     return any(cell.wraps for row in rows[1:] for cell in row[1:])
 
 
-def _columns(rows: list[list[Cell]]) -> list[Cell]:
-    columns: list[Cell] = []
+def _columns(rows: list[list[PlacedCell]]) -> list[PlacedCell]:
+    columns: list[PlacedCell] = []
     for cell in sorted((cell for row in rows for cell in row), key=lambda cell: cell.left):
         if columns and cell.left < columns[-1].right:
             columns[-1].right = max(columns[-1].right, cell.right)
@@ -89,7 +89,7 @@ def _columns(rows: list[list[Cell]]) -> list[Cell]:
     return columns
 
 
-def _fits(rows: list[list[Cell]], columns: list[Cell]) -> bool:
+def _fits(rows: list[list[PlacedCell]], columns: list[PlacedCell]) -> bool:
     """Whether each cell has one column, and has it to itself."""
     for row in rows:
         places = [[at for at, column in enumerate(columns) if cell.overlaps(column)] for cell in row]
@@ -98,7 +98,7 @@ def _fits(rows: list[list[Cell]], columns: list[Cell]) -> bool:
     return True
 
 
-def _grid(rows: list[list[Cell]], text: PageText, above: _Grid | None) -> _Grid | None:
+def _grid(rows: list[list[PlacedCell]], text: PageText, above: _Grid | None) -> _Grid | None:
     """A list has no row of labels on top. Figures that never wrap are read well as plain lines."""
     headers = _headers(rows, text)
     if above and headers in ((), above.headers) and _fits(rows, above.columns):
@@ -108,21 +108,21 @@ def _grid(rows: list[list[Cell]], text: PageText, above: _Grid | None) -> _Grid 
     return _Grid(columns, headers) if is_table else None
 
 
-def _headers(rows: list[list[Cell]], text: PageText) -> tuple[str, ...]:
+def _headers(rows: list[list[PlacedCell]], text: PageText) -> tuple[str, ...]:
     """Empty unless every cell of the first row is a short label, and the first is no id."""
     labels = [_words(cell, text).replace(LINE_END_HYPHEN, "") for cell in rows[0]]
     # Under years, a cell that wraps and ends in a figure is a date that heads the next table of figures.
     wraps_words = any(
         cell.wraps and not _words(cell, text)[-1:].isdigit() for row in rows[1:] for cell in row[1:]
     )
-    named = [label for label in labels if not (wraps_words and _YEAR.fullmatch(label))]
+    named = [label for label in labels if not (wraps_words and re.fullmatch(YEARLIKE, label))]
     short = all(_LABEL.fullmatch(label) and label.count(" ") < _MOST_WORDS_IN_A_HEADER for label in named)
     return tuple(labels) if short and not any(map(str.isdigit, labels[0])) else ()
 
 
-def _line(row: list[Cell], columns: list[Cell], text: PageText) -> str:
+def _line(row: list[PlacedCell], columns: list[PlacedCell], text: PageText) -> str:
     return "\t".join("".join(_words(cell, text) for cell in row if cell.overlaps(c)) for c in columns)
 
 
-def _words(cell: Cell, text: PageText) -> str:
+def _words(cell: PlacedCell, text: PageText) -> str:
     return " ".join(text.between(cell.start, cell.end).split())

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from notebound.documents.readers.pdf.glyphs import PageText
 from notebound.documents.readers.pdf.layout import LINE_END_HYPHEN
 from notebound.documents.readers.pdf.lines import NARROW_GAP, Box, Lines
-from notebound.documents.readers.units import stated_unit
+from notebound.documents.text.periods import MONTH, YEAR
+from notebound.documents.text.quantities import DIGITS, MONEY_SIGN, stated_unit
 
 _MOST_LABELS_BELOW = 5
 _MOST_LINES = 60
@@ -19,12 +20,12 @@ _WIDEST_GAP = 1.6
 """Between two tiers of headers, in lines."""
 _PERIOD = re.compile(
     r"(?i).*\b(?:ended|ending|months|weeks|quarter|as of|years? \w|fiscal year"
-    r"|[a-z]{3,9}\.? \d\d?,)|.*\b\d{4}$"
+    rf"|{MONTH}\.? \d\d?,)|.*\b{YEAR}$"
 )
 _NO_HEADER = re.compile(
     r"(?i).*\bstatements of .*|(?:condensed|consolidated) (?:statement|balance|consolidated).*"
     r"|table (?:\d|of).*"
-    r"|.*\w{5}[.:]|[$€£] ?\(?\d[\d.,]*\)?|\(?\d+[.,]\d+[ %)*∗ns]*|[—–-]|\(?(?!19|20)\d\d+\)?"
+    rf"|.*\w{{5}}[.:]|{MONEY_SIGN} ?\(?{DIGITS}\)?|\(?\d+[.,]\d+[ %)*∗ns]*|[—–-]|\(?(?!19|20)\d\d+\)?"
 )
 _UNFINISHED = re.compile(r"(?i)(?:,|\bended)$")
 _A_NAME = re.compile(r"\b(?:Inc|Corp|Co|Ltd|Exhibit)\b")

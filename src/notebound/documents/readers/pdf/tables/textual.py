@@ -8,13 +8,14 @@ from itertools import pairwise
 from notebound.documents.readers.pdf.layout import ends_in_figures
 from notebound.documents.readers.pdf.tables.blocks import caption_and_unit
 from notebound.documents.text.document import Table
+from notebound.documents.text.quantities import DIGITS, MONEY_SIGN, YEARLIKE
 
-_PERIOD = re.compile(r"\b(?:(?:Q[1-4]|H[12]|FY) ?(?:(?:19|20)?\d\d\b)?|[1-4]Q\d\d|(?:19|20)\d\d\b)")
+_PERIOD = re.compile(rf"\b(?:(?:Q[1-4]|H[12]|FY) ?(?:(?:{YEARLIKE}|\d\d)\b)?|[1-4]Q\d\d|{YEARLIKE}\b)")
 _PERIODS = re.compile(rf"(?:{_PERIOD.pattern} ?){{2,}}$")
 _PERIODS_END_LINE = re.compile(
-    r"\n(?:(?<=\b(?:19|20)\d\d (?:19|20)\d\d\n)|(?<=Q\d Q\d\n)|(?<=[QH]\d 20\d\d\n)|(?<=(?:FY|\dQ)\d\d\n))"
+    rf"\n(?:(?<=\b{YEARLIKE} {YEARLIKE}\n)|(?<=Q\d Q\d\n)|(?<=[QH]\d {YEARLIKE}\n)|(?<=(?:FY|\dQ)\d\d\n))"
 )
-_FIGURE = re.compile(r"(?<!\S)(?:[$€£] ?)?(?:[(−-]?[$€£]?\d[\d.,]*+(?: ?[%)])*|[—–])(?!\S)")
+_FIGURE = re.compile(rf"(?<!\S)(?:{MONEY_SIGN} ?)?(?:[(−-]?{MONEY_SIGN}?{DIGITS}(?: ?[%)])*|[—–])(?!\S)")
 _ENDS_THE_TABLE = re.compile(
     r"(?i)[.\d]\)?%?$|\b(?:quarters?|q[1-4]|months|ended|table|first second|in (?:thou|[mb]illi))"
     r"|\b[a-z]{3} [a-z]{3} [a-z]{3}$"
