@@ -148,6 +148,9 @@ class Reviewer:
             footer.append(f"Notes that were deleted from notes.md, and not used: {len(deleted)}.")
         if self._state.indexed and not self._state.indexed.documents and not skipped.files:
             footer.append(NO_DOCUMENTS)
+            options = self._state.options
+            if status == "not_found" and not (options.web or options.scholar or options.browser):
+                status, why, sections = "error", "", ()  # Nothing was searched, as on an empty mount point.
         if count := len(skipped.files):
             footer.append(f"{_files(count)} left out and not searched. {_INDEX} says why.")
         if count := len(skipped.partly_read):

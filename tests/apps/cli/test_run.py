@@ -52,7 +52,7 @@ def test_the_status_tells_the_outcome(cli, docs):
 
 
 def test_a_pattern_that_matches_no_file_is_not_passed_off_as_no_answer(cli, docs):
-    assert "no documents to search" in cli("run", "Which crane?", "--folder", docs, "--include", "*.pdf")[1]
+    assert "no documents to search" in cli("run", "Which crane?", "--folder", docs, "--include", "*.pdf")[2]
     assert "no documents to search" not in cli("run", "Who is Zebedee?", "--folder", docs)[1]
 
 

@@ -74,10 +74,10 @@ def test_awkward_file_names_are_read_and_cited_like_any_other(tmp_path, out):
     assert not answer.unverified
 
 
-def test_an_empty_folder_is_not_found(tmp_path, out):
+def test_an_empty_folder_is_an_error(tmp_path, out):
     (tmp_path / "docs").mkdir()
 
-    assert research(SURVEY, tmp_path / "docs", out, "mock").status == "not_found"
+    assert research(SURVEY, tmp_path / "docs", out, "mock").status == "error"
 
 
 def test_the_answer_says_how_many_files_were_left_out(docs, out):

@@ -7,7 +7,7 @@ import textwrap
 from notebound.apps.cli.arguments import add_document_options
 from notebound.apps.cli.indexing import embedding_progress, list_files, refreshed_library
 from notebound.apps.cli.terminal.lines import one_line, printable
-from notebound.errors import UsageError
+from notebound.errors import NoteboundError, UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,6 +28,8 @@ def run(arguments: argparse.Namespace) -> int:
     library = refreshed_library(arguments)
     list_files("skipped", library.skipped(), sys.stderr)
     list_files("partly read", library.warnings(), sys.stderr)
+    if not library.files():
+        raise NoteboundError("There are no documents to search. Check --folder, --include and --exclude.")
     findings = find_evidence(library, query, meaning=meaning, progress=embedding_progress)
     if findings.scope:
         print(one_line(f"Looked only in: {', '.join(findings.scope)}"), file=sys.stderr)
