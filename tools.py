@@ -15,15 +15,17 @@ from notebound import (
     grep,
     list_files,
     outline,
+    plan,
     read_file,
     recall,
     search,
     view_page,
+    write_section,
     write_summary,
 )
 
 TOOLS: list[object] = [list_files, search, read_file, add_note, recall, write_summary]
-TOOLS += [grep, outline, calculate, view_page]
+TOOLS += [plan, write_section, grep, outline, calculate, view_page]
 
 # Still a list. In a loop of your own, `dict(TOOLS)` gives them by name.
 TOOLS = ToolTable(TOOLS, gate.WORKSPACE, gate.check_write)

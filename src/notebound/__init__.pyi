@@ -67,10 +67,12 @@ from notebound.tools.core import calculate as calculate
 from notebound.tools.core import grep as grep
 from notebound.tools.core import list_files as list_files
 from notebound.tools.core import outline as outline
+from notebound.tools.core import plan as plan
 from notebound.tools.core import read_file as read_file
 from notebound.tools.core import recall as recall
 from notebound.tools.core import search as search
 from notebound.tools.core import view_page as view_page
+from notebound.tools.core import write_section as write_section
 from notebound.tools.core import write_summary as write_summary
 from notebound.tools.requests import decline as decline
 from notebound.tools.run_context import RunContext as RunContext

@@ -151,7 +151,7 @@ class _Child:
                 keep_snapshot(session, snapshot)
             elif "#" in source and self._parent.sources.current(inner := f"{self.name}/{source}"):
                 source = inner
-            adopted[note.id] = self._parent.notebook.add(replace(note, source=source))
+            adopted[note.id] = self._parent.notes.add(replace(note, source=source))
         return adopted
 
     def _watch(self, record: e.Record) -> None:

@@ -7,20 +7,21 @@ from pathlib import Path
 
 import msgspec
 
+from notebound.agent.briefing import configured
 from notebound.agent.loop import Loop
 from notebound.agent.running import Runnable, Running
 from notebound.answering.neural.meaning import by_words_alone
 from notebound.base.prompts import prompt
 from notebound.base.system.threads import in_thread
-from notebound.context.encodings import ESTIMATE, choose_counter, load_counter
-from notebound.context.frame import Frame, LimitTooSmall
+from notebound.context.encodings import ESTIMATE, choose_counter
+from notebound.context.frame import LimitTooSmall
 from notebound.context.window import Window
 from notebound.documents.library import Library
 from notebound.errors import AccountError, NoteboundError, StorageError, UsageError
 from notebound.models.budget import Budget
 from notebound.models.protocol import ModelError, Traits
 from notebound.models.summariser import Summariser
-from notebound.notes.file import Notebook
+from notebound.notes.file import SessionNotes
 from notebound.notes.review import Reviewer
 from notebound.notes.sources import Sources
 from notebound.session import events as e
@@ -28,7 +29,6 @@ from notebound.session.attachments import with_files
 from notebound.session.session import Session
 from notebound.session.store import resume_command
 from notebound.session.values import Answer
-from notebound.tools.core import view_page
 from notebound.tools.dispatch import Dispatcher
 from notebound.tools.menu import Toolbox
 from notebound.tools.requests import Waiting
@@ -37,8 +37,6 @@ from notebound.tools.tool import Postponed, Tool
 DEFAULT_LIMIT = 16_000
 LARGEST_DEFAULT_LIMIT = 64_000
 """A larger window is not filled unasked: every step pays for the whole context."""
-ROOM_FOR_EXTRAS = 1_000
-"""Where their schemas would leave fewer tokens for the steps, the extra tools are not offered."""
 
 
 class Launch:
@@ -48,7 +46,7 @@ class Launch:
         self._state = session.state
         self._library = library
         self._sources = Sources(library, session.gate, session.folder)
-        self._notebook = Notebook(session, agent.parts.notes)
+        self._notes = SessionNotes(session, agent.parts.notes)
         self._window = Window(self._state, agent.parts.context)
         self._reviewer = Reviewer(self._state, self._sources, str(session.folder), agent.parts.checks)
         self._attached = 0
@@ -112,7 +110,7 @@ class Launch:
         await self._index()
         if before and before != self._state.indexed and turn.last_step and not (turn.draft or turn.finish):
             session.record(e.Reminder("changed", prompt("changed")))
-        self._notebook.write_unconfirmed()
+        self._notes.write_unconfirmed()
         self._mark_stale()
         model = agent.model
         if self._state.options.code:
@@ -138,7 +136,7 @@ class Launch:
             session=session,
             library=self._library,
             sources=self._sources,
-            notebook=self._notebook,
+            notes=self._notes,
             window=self._window,
             reviewer=self._reviewer,
             budget=budget,
@@ -160,7 +158,7 @@ class Launch:
             await agent.controls.while_paused()
             await self._take_messages()
             await configure()
-            self._notebook.take_edits()
+            self._notes.take_edits()
 
         await configure(needed=self._state.tools_awaited)
         for name in self._state.options.tool_network:
@@ -185,41 +183,16 @@ class Launch:
         self._fit(traits, counter, limit, tools)
 
     def _fit(self, traits: Traits, counter: str, limit: int, tools: list[Tool]) -> None:
-        """The extra tools give way at a small limit, also at one that the server has forced since."""
-        state = self._state
-        self._fitted_to = state.lowered_limit
-        tools = [tool for tool in tools if traits.images or tool is not view_page]
-        configured = self._configured(traits, counter, limit, tools)
-        frame = Frame(configured, min(limit, state.lowered_limit or limit), load_counter(counter))
-        if frame.room(state) < ROOM_FOR_EXTRAS and traits.prompted:
-            configured = self._configured(traits, counter, limit, [tool for tool in tools if not tool.extra])
-        if configured != state.configured:
-            self._session.record(configured)
-
-    def _configured(self, traits: Traits, counter: str, limit: int, tools: list[Tool]) -> e.Configured:
-        state = self._state
-        instructions = [prompt("research" if state.researching else "conversation"), traits.instructions]
-        instructions += dict.fromkeys(tool.instructions for tool in tools)
-        specs = tuple(tool.spec for tool in tools if tool.offered)
-        if state.options.code:
-            from notebound.tools.code_mode.run import code_instructions
-
-            users = {tool.name for tool in tools if not tool.builtin}
-            instructions, specs = [*instructions, code_instructions(specs, users)], ()
-        return e.Configured(
-            token_limit=limit,
-            instructions="\n".join(filter(None, instructions)) if traits.prompted else "",
-            tools=specs,
-            prompted=traits.prompted,
-            counter=counter,
-            caches=traits.caches,
-        )
+        self._fitted_to = self._state.lowered_limit
+        now = configured(self._state, self._library, traits, counter, limit, tools)
+        if now != self._state.configured:
+            self._session.record(now)
 
     def _mark_stale(self) -> None:
         """An index that was just refreshed knows the digests. A shared one may be older than the files."""
         just_indexed = self._state.has_documents and not self._agent.parts.library
         indexed = self._library.digests() if just_indexed and self._state.notes.current else {}
-        self._notebook.mark_stale(lambda source: indexed.get(source) or self._sources.digest(source))
+        self._notes.mark_stale(lambda source: indexed.get(source) or self._sources.digest(source))
 
     async def _take_messages(self) -> None:
         controls = self._agent.controls

@@ -1,6 +1,6 @@
 """Building the context: a pure function of the session's state and the limit.
 
-    instructions, tools | earlier turns | task | notes | summary | recent steps
+    instructions, tools | earlier turns | task | notes | plan | summary | recent steps
 
 Between two folds only the last part changes, and only at its end, so providers can cache the rest.
 """
@@ -11,6 +11,7 @@ from notebound.context.calibration import overcount
 from notebound.context.frame import Frame
 from notebound.context.notes_block import notes_block
 from notebound.context.paging import paged, squeezed
+from notebound.context.progress import progress_messages, without_sections
 from notebound.context.tokens import shortened
 from notebound.context.view import MESSAGE_TOKENS, Context, total_tokens
 from notebound.session.state import State
@@ -23,7 +24,7 @@ def build_context(state: State, frame: Frame) -> Context:
     """It may be over the limit while there are steps to fold, and never once there are none."""
     frame.require_room(state)
     context = _remembered_beginning(state, frame)
-    recent = state.turn.recent
+    recent = [without_sections(entry) if isinstance(entry, Step) else entry for entry in state.turn.recent]
     page = frame.page(state)
     shown = [paged(entry, page, frame.count) if isinstance(entry, Step) else entry for entry in recent]
     whole = replace(context, recent=tuple(shown))
@@ -50,13 +51,16 @@ def _remembered_beginning(state: State, frame: Frame) -> Context:
 
 def _beginning(state: State, frame: Frame) -> Context:
     turn = state.turn
-    notes, notes_messages = notes_block(state, frame)
+    progress = progress_messages(state, frame)
+    taken = sum(frame.count(text) + MESSAGE_TOKENS for text in progress)
+    notes, notes_messages = notes_block(state, frame, frame.notes_share - taken)
     share = frame.summary_share - MESSAGE_TOKENS
     summary = [shortened(turn.fold.summary, share, frame.count)] if turn.fold else []
+    asked = [turn.task, *turn.folded_messages]
     return Context(
         instructions=frame.configured.instructions,
         tools=frame.configured.tools,
-        opening=(*_earlier_turns(state, frame), turn.task, *turn.folded_messages, *notes_messages, *summary),
+        opening=(*_earlier_turns(state, frame), *asked, *notes_messages, *progress, *summary),
         recent=(),
         task=turn.task,
         notes=tuple(notes),

@@ -27,9 +27,9 @@ class Memo:
 
     beginning: tuple[object, Context] | None = None
     ranking: tuple[object, list[str]] | None = None
-    lines: dict[tuple[Note, int], tuple[str, int]] = field(default_factory=dict)
+    lines: dict[tuple[Note, int, bool], tuple[str, int]] = field(default_factory=dict)
     scores: dict[str, dict[str, int]] = field(default_factory=dict)
-    """By task, then by note."""
+    """By the words that they are near to, then by note."""
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,22 @@ class Frame:
     count: Count
     memo: Memo = field(default_factory=Memo, compare=False)
 
+    @staticmethod
+    def reply_share(limit: int) -> int:
+        return min(limit // 8, _LARGEST_REPLY)
+
     @property
     def reply_tokens(self) -> int:
-        return min(self.limit // 8, _LARGEST_REPLY)
+        return self.reply_share(self.limit)
 
     @property
     def notes_share(self) -> int:
         return self.limit // 8
+
+    @property
+    def plan_share(self) -> int:
+        """A part of the notes' share."""
+        return self.notes_share // 2
 
     @property
     def summary_share(self) -> int:

@@ -1,6 +1,6 @@
 """A fold's summary. Code writes one of what was searched, read and noted, and a model may do better."""
 
-from itertools import islice, zip_longest
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -9,48 +9,79 @@ from notebound.context.frame import Frame
 from notebound.context.tokens import shortened
 from notebound.context.view import MESSAGE_TOKENS, Context, total_tokens, transcript
 from notebound.session.events import Compacted, ModelReply
+from notebound.session.history import History
 from notebound.session.state import State
 from notebound.session.values import Shown
 
-_UNREAD = "Listed, not yet read"
+STEPS = "steps"
+"""What `recall` is given for the lists in full."""
+_NOTED, _UNREAD = "Read and noted", "Listed, not yet read"
+_MOST_NAMED = 30
+_FEW_NOTED = 8
 
 
 def summarise(state: State, frame: Frame, entries: int) -> Compacted:
-    """A fold of the oldest `entries`. The sections take turns at the room, each with its latest item."""
-    history = state.turn.history.extended(state.turn.recent[:entries])
-    read = {
-        f"{shown.source} {shown.label}".strip(): _is_noted(shown, state) for shown in reversed(history.read)
-    }
-    sections = {
+    """A fold of the oldest `entries`. The lists take turns at the room, and each says how much it omits."""
+    history = state.turn.history.copy()
+    history.extend(state.turn.recent[:entries])
+    lists = _lists(state, history)
+    most = {title: min(len(items), _MOST_NAMED) for title, items in lists.items()}
+    if most.get(_NOTED, 0) > _FEW_NOTED:
+        most[_NOTED] = 1  # The notes name these too, and a summary is never cached.
+    turns = [
+        (0 if title == _UNREAD and at < 4 else at, at, title) for title in lists for at in range(most[title])
+    ]
+
+    heading = f"{history.steps} steps are folded; use recall."
+    named: dict[str, list[str]] = {title: [] for title in lists}
+    if not frame.configured.prompted:  # It reads only the leads, and may have little room for them.
+        heading, named = (
+            f"{history.steps} earlier steps are folded.",
+            {_UNREAD: []} if _UNREAD in lists else {},
+        )
+    room = frame.summary_share - MESSAGE_TOKENS - frame.count(heading)
+    room -= sum(frame.count(_line(title, [], len(lists[title]))) + 3 for title in named)
+    for _, at, title in sorted(turns):
+        name = _name(lists[title][at])
+        if title in named and (size := frame.count(name) + 1) <= room:
+            named[title].append(name)
+            room -= size
+    lines = [_line(title, names, len(lists[title])) for title, names in named.items()]
+    return Compacted(entries, "\n".join([heading, *lines]), tuple(named.get(_UNREAD, ())))
+
+
+def all_steps(state: State) -> str:
+    """The summary's lists in full, and with the steps that are not folded yet."""
+    history = state.turn.history.copy()
+    history.extend(state.turn.recent)
+    lists = _lists(state, history).items()
+    return "\n".join(_line(title, list(map(_name, items)), len(items)) for title, items in lists)
+
+
+def _lists(state: State, history: History) -> dict[str, Sequence[str | Shown]]:
+    """Those that are not empty. What was done is listed latest first."""
+    noted: list[Shown] = []
+    unnoted: list[Shown] = []
+    for shown in reversed(history.read):
+        (noted if state.notes.draw_on(shown) else unnoted).append(shown)
+    lists: dict[str, Sequence[str | Shown]] = {
         "Searched": list(reversed(history.searched)),
-        # The notes name these too, and a summary is never cached, so the latest will do.
-        "Read and noted": [name for name, noted in read.items() if noted][:2],
-        "Read, nothing noted": [name for name, noted in read.items() if not noted],
+        _NOTED: noted,
+        "Read, nothing noted": unnoted,
         "Called": list(reversed(history.used)),
         "Failed": list(reversed(history.failed)),
+        _UNREAD: list(state.turn.leads),
     }
-    offers = [(_UNREAD, lead) for lead in islice(state.turn.leads, 12)]
-    offers, later = offers[:4], offers[4:]
-    for items in zip_longest(*sections.values()):
-        offers += [(title, item) for title, item in zip(sections, items, strict=True) if item]
-
-    heading = f"{history.steps} earlier steps are folded; recall finds them."
-    room = frame.summary_share - MESSAGE_TOKENS - frame.count(heading)
-    kept: dict[str, list[str]] = {title: [] for title in (*sections, _UNREAD)}
-    for title, item in offers + later:
-        size = frame.count(item) + 2 + (0 if kept[title] else frame.count(title) + 2)
-        if size <= room:
-            kept[title].append(item)
-            room -= size
-    lines = [f"{title}: {'; '.join(items)}" for title, items in kept.items() if items]
-    return Compacted(entries, "\n".join([heading, *lines]), tuple(kept[_UNREAD]))
+    return {title: items for title, items in lists.items() if items}
 
 
-def _is_noted(shown: Shown, state: State) -> bool:
-    if not shown.label:
-        return shown.source in state.notes.noted_sources
-    places = (note.place for note in state.notes.current.values() if note.source == shown.source)
-    return any(place and shown.first <= place.line <= shown.last for place in places)
+def _name(item: str | Shown) -> str:
+    return item if isinstance(item, str) else f"{item.source} {item.label}".strip()
+
+
+def _line(title: str, names: list[str], count: int) -> str:
+    more = [f"{count - len(names)} more" if names else f"{count} in all"] if len(names) < count else []
+    return f"{title}: {'; '.join([*names, *more])}"
 
 
 def summary_request(state: State, frame: Frame, context: Context, fold: Compacted) -> Context | None:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from notebound.documents.library.stamps import Stamp, stamp_of
 from notebound.evidence.values import Note
 from notebound.gate import Gate
-from notebound.session.events import NoteAdded, NotesEdited, NotesStale
+from notebound.session.events import NoteAdded, NoteRetired, NotesEdited, NotesStale
 from notebound.session.session import NOTES, Session
 
 STALE = "[stale] "
@@ -66,7 +66,7 @@ class NotesFile:
             return None
 
 
-class Notebook:
+class SessionNotes:
     """Keeps the file and the journal's notes in step."""
 
     def __init__(self, session: Session, file: NotesFile | None = None) -> None:
@@ -87,6 +87,14 @@ class Notebook:
                 self._file.append(note.line)
                 self._agreed = None if self._agreed is None else f"{self._agreed}{note.line}\n"
         return note
+
+    def retire(self, note_id: str) -> None:
+        """Take a note out of the journal's notes and the file. Doing it again, as after a kill, is safe."""
+        shelf = self._session.state.notes
+        if note_id in shelf.current:
+            self._session.record(NoteRetired(note_id))
+        line = next(note.line for note in reversed(shelf.removed) if note.id == note_id)
+        self._rewrite(lambda written: None if " ".join(written.split()).endswith(line) else written)
 
     def write_unconfirmed(self) -> None:
         """Only a line that is missing after its call's result was deleted on purpose."""
@@ -114,10 +122,13 @@ class Notebook:
             return
         self._session.record(NotesStale(tuple(note.id for note in changed)))
         lines = {note.line for note in changed}
+        self._rewrite(lambda line: STALE + line if line in lines else line)
+
+    def _rewrite(self, change: Callable[[str], str | None]) -> None:
         with self._session.storing():
             # The whole file is written again, so it is read as it is, whatever a subclass shows of it.
-            old = _LINE_END.split(NotesFile.read(self._file))
-            self._file.replace("\n".join(STALE + line if line in lines else line for line in old))
+            changed = map(change, _LINE_END.split(NotesFile.read(self._file)))
+            self._file.replace("\n".join(line for line in changed if line is not None))
 
     def _difference(self, text: str) -> NotesEdited:
         shelf = self._session.state.notes

@@ -53,11 +53,17 @@ class Reviewer:
     async def review(self, draft: Draft) -> Finish | Reminder:
         if self._state.notes.highest or self._state.researching:
             draft = replace(draft, text=tidied(draft.text))
-        repairs = self._state.turn.reminded["repair"]
-        problems = await self._problems(draft) if repairs < REPAIRS else []
+        turn = self._state.turn
+        whole = (
+            replace(draft, text=f"{draft.text.strip()}\n\n{turn.written}".strip()) if turn.written else draft
+        )
+        problems = await self._problems(whole, draft.text) if turn.reminded["repair"] < REPAIRS else []
         if not problems:
-            return Finish(**asdict(draft))
+            return Finish(**asdict(whole))
         return Reminder("repair", prompt("repair").format(problems="\n".join(f"- {p}" for p in problems)))
+
+    async def problems_of_section(self, text: str) -> list[str]:
+        return await self._problems(Draft(text), text)
 
     async def final(self, finish: Finish) -> TurnResult:
         checked = await self._check(finish.text, found=finish.found)
@@ -74,19 +80,20 @@ class Reviewer:
         )
 
     async def partial(self, status: Status, why: str, next_step: str) -> TurnResult:
-        """What the notes hold so far. Nobody waits for a model to judge them."""
-        checked = await self._check(ALL_NOTES, found=True, quickly=True)
+        """The sections so far, or else the notes. Nobody waits for a model to judge them."""
+        written = self._state.turn.written
+        checked = await self._check(written or ALL_NOTES, found=True, quickly=True)
         held = whole_text(checked.pieces, checked.sums)
-        held = (
-            f"Partial result. The notes so far:\n{held}" if held else "Partial result: nothing is noted yet."
-        )
+        so_far = f"Partial result. The {'sections' if written else 'notes'} so far:\n{held}"
+        held = so_far if held else "Partial result: nothing is noted yet."
         return self._result(status, checked, why, held, next_step)
 
     def _must_cite(self, text: str) -> bool:
         """Code may write what needs no source, such as the list of the documents."""
         return self._state.researching and (self.writes_prose or ALL_NOTES in text or bool(cited_ids(text)))
 
-    async def _problems(self, draft: Draft) -> list[str]:
+    async def _problems(self, draft: Draft, new: str) -> list[str]:
+        """Only those in the `new` part of the draft: a section's were told when it was written."""
         if not draft.text.strip() and draft.found:
             return ["It is empty."]
         pieces = (await self._check(draft.text, found=draft.found)).pieces
@@ -95,6 +102,10 @@ class Reviewer:
             problems.append("It cites no note that has a source. Use add_note, then cite the note like [n3].")
         if self.writes_prose:
             faults = (item for item in pieces.unverified if self._goes_back(item, draft))
+            if new != draft.text:
+                faults = (
+                    one for one in faults if (one.claim and one.claim in new) or one.text in cited_ids(new)
+                )
             problems += dict.fromkeys(f"{item.text.rstrip('.')}: {item.reason}." for item in faults)
         return problems
 
@@ -144,7 +155,11 @@ class Reviewer:
         if self.caveat:
             footer.append(self.caveat)
         notes = self._state.notes
-        if deleted := {note.id for note in notes.removed if note.source} - notes.current.keys():
+        if (
+            deleted := {note.id for note in notes.removed if note.source}
+            - notes.current.keys()
+            - notes.retired
+        ):
             footer.append(f"Notes that were deleted from notes.md, and not used: {len(deleted)}.")
         if self._state.indexed and not self._state.indexed.documents and not skipped.files:
             footer.append(NO_DOCUMENTS)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from notebound.base.config.options import Options
 from notebound.documents.library.folder import SkippedFile
 from notebound.evidence.values import Note
-from notebound.session.values import Answer, Call, Draft, Image, Remember, Request, Shown, Usage
+from notebound.session.values import Answer, Call, Draft, Image, PlanItem, Remember, Request, Shown, Usage
 
 FORMAT = 2
 """One more than the last release's, once anything here or in a stored value has been added since.
@@ -189,8 +189,27 @@ class NotesEdited(Struct, frozen=True):
     removed: tuple[str, ...]
 
 
+class NoteRetired(Struct, frozen=True):
+    """The model withdrew a note of its own, or put another in its place."""
+
+    id: str
+
+
 class NotesStale(Struct, frozen=True):
     ids: tuple[str, ...]
+
+
+class Planned(Struct, frozen=True):
+    """The whole plan, in place of the last one."""
+
+    items: tuple[PlanItem, ...]
+
+
+class SectionWritten(Struct, frozen=True):
+    """It replaces the section with that title, whatever the letter case."""
+
+    title: str
+    text: str
 
 
 class Compacted(Struct, frozen=True):
@@ -276,7 +295,10 @@ Event = (
     | SecretUsed
     | NoteAdded
     | NotesEdited
+    | NoteRetired
     | NotesStale
+    | Planned
+    | SectionWritten
     | Compacted
     | LimitLowered
     | Spent

@@ -1,4 +1,4 @@
-"""What is remembered of folded steps, in bounded space, for the summary."""
+"""What the folded steps of a turn did, for the summary."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,7 +8,8 @@ from notebound.session.events import ToolOk
 from notebound.session.steps import Entry, Step
 from notebound.session.values import Shown
 
-KEPT = 20
+SEARCHES = ("search", "grep", "search_each", "scholar_passages")
+"""The tools that show passages of a source which the model has not opened."""
 _Item = TypeVar("_Item")
 
 
@@ -22,33 +23,37 @@ class History:
     used: dict[str, None] = field(default_factory=dict)
     failed: dict[str, None] = field(default_factory=dict)
 
-    def extended(self, entries: Iterable[Entry]) -> "History":
-        history = History(
-            self.steps, dict(self.searched), dict(self.read), dict(self.used), dict(self.failed)
-        )
+    def copy(self) -> "History":
+        return History(self.steps, *(d.copy() for d in (self.searched, self.read, self.used, self.failed)))
+
+    def extend(self, entries: Iterable[Entry]) -> None:
         for step in entries:
             if isinstance(step, Step):
-                history._add(step)
-        return history
+                self._add(step)
 
     def _add(self, step: Step) -> None:
         self.steps += 1
         for call, result in step.pairs():
-            about = str(next(iter(call.arguments.values()), ""))[:60]
+            about = " ".join(str(next(iter(call.arguments.values()), ""))[:60].split())
             if not isinstance(result, ToolOk):
-                _remember(self.failed, f"{call.name}({about}): {result.text[:80]}")
-            elif "query" in call.arguments:
-                _remember(self.searched, f'"{str(call.arguments["query"])[:80]}"')
+                _remember(self.failed, f"{call.name}({about}): {' '.join(result.text[:80].split())}")
             elif call.name == "grep":
                 _remember(self.searched, f"/{about}/")
+            elif "query" in call.arguments and call.name != "recall":
+                _remember(self.searched, f'"{" ".join(str(call.arguments["query"])[:80].split())}"')
             elif result.read:
-                _remember(self.read, result.shown[0] if result.shown else Shown(result.read[0], 0, 0))
+                for shown in stretches(result):
+                    _remember(self.read, shown)
             elif result.quotable:
                 _remember(self.used, f"{call.name}({about}) as {call.id}")
+
+
+def stretches(result: ToolOk) -> tuple[Shown, ...]:
+    """All that a result shows. A source whose lines it does not give stands for the whole of it."""
+    placed = {shown.source for shown in result.shown}
+    return (*result.shown, *(Shown(source, 0, 0) for source in result.read if source not in placed))
 
 
 def _remember(items: dict[_Item, None], item: _Item) -> None:
     items.pop(item, None)
     items[item] = None
-    if len(items) > KEPT:
-        del items[next(iter(items))]

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from notebound.evidence.values import Note
 from notebound.session.events import NotesEdited
+from notebound.session.values import Shown
 
 
 class Shelf:
@@ -11,6 +12,8 @@ class Shelf:
         self.current: dict[str, Note] = {}
         self.removed: list[Note] = []
         """Kept so that a line which the user deletes and then restores is known again."""
+        self.retired: set[str] = set()
+        """Those of them that the model removed."""
         self.noted_sources: set[str] = set()
         """In this turn. A note that the user deleted counts, so that a survey does not bring it back."""
         self.of_this_turn: set[str] = set()
@@ -18,15 +21,25 @@ class Shelf:
         """Journalled, with no `tool_ok` since: a kill may have come before the line was written."""
         self.highest = 0
         self._ids: dict[tuple[str, str, str], str] = {}
+        self._lines: dict[str, dict[str, int]] = {}
+        """The line of each note that stands, by its source and its id."""
 
     def same_as(self, note: Note) -> Note | None:
         known = self.current.get(self._ids.get((note.text, note.source, note.quote), ""))
         return known if known and not known.stale and not known.by_user else None
 
+    def draw_on(self, shown: Shown) -> bool:
+        """Whether a note that stands was taken from there."""
+        lines = self._lines.get(shown.source)
+        return lines is not None and any(map(shown.holds, lines.values()))
+
     def add(self, note: Note) -> None:
         self.current[note.id] = note
         self.highest = max(self.highest, int(note.id[1:]))
         self._ids[note.text, note.source, note.quote] = note.id
+        self.retired.discard(note.id)
+        if note.place and not note.stale:
+            self._lines.setdefault(note.source, {})[note.id] = note.place.line
         self.take_again(note.id)
 
     def take_again(self, note_id: str) -> None:
@@ -39,11 +52,21 @@ class Shelf:
         self.noted_sources, self.of_this_turn = set(), set()
 
     def edit(self, edit: NotesEdited) -> None:
-        self.removed += [self.current.pop(note_id) for note_id in edit.removed]
+        for note_id in edit.removed:
+            self._remove(note_id)
         for note in edit.added:
             self.add(note)
+
+    def retire(self, note_id: str) -> None:
+        self._remove(note_id)
+        self.retired.add(note_id)
 
     def mark_stale(self, ids: tuple[str, ...]) -> None:
         for note_id in ids:
             self.current[note_id] = replace(self.current[note_id], stale=True)
             self.noted_sources.discard(self.current[note_id].source)
+            self._lines.get(self.current[note_id].source, {}).pop(note_id, None)
+
+    def _remove(self, note_id: str) -> None:
+        self.removed.append(note := self.current.pop(note_id))
+        self._lines.get(note.source, {}).pop(note_id, None)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from notebound.base.config.options import Options
 from notebound.evidence.values import Note
 from notebound.session import events as e
-from notebound.session.history import History
+from notebound.session.history import SEARCHES, History, stretches
 from notebound.session.repeats import Repeats
 from notebound.session.shelf import Shelf
 from notebound.session.steps import Entry, Step
-from notebound.session.values import Call, Draft, Request, Shown, Usage
+from notebound.session.values import Call, Draft, PlanItem, Request, Section, Shown, Usage
 
 
 @dataclass
@@ -31,8 +31,11 @@ class Turn:
     """The latest places that results showed."""
     viewed: list[tuple[str, int | None]] = field(default_factory=list)
     """The source and the page of each image that a result held."""
-    unnoted: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """For each recent result that no note has drawn on, the sources that it shows."""
+    unnoted: dict[str, tuple[str, tuple[Shown, ...]]] = field(default_factory=dict)
+    """For each recent result that is not noted yet, its tool and what no note has drawn on."""
+    plan: tuple[PlanItem, ...] = ()
+    sections: dict[str, Section] = field(default_factory=dict)
+    """By their titles in lower case."""
     reminded: Counter[str] = field(default_factory=Counter)
     repeats: Repeats = field(default_factory=Repeats)
     calculates: bool = False
@@ -47,6 +50,11 @@ class Turn:
         """All that the user has said in this turn."""
         recent = [entry.text for entry in self.recent if isinstance(entry, e.UserMessage)]
         return [self.task, *self.folded_messages, *recent]
+
+    @property
+    def written(self) -> str:
+        """The sections, as the answer will hold them."""
+        return "\n\n".join(f"## {one.title}\n\n{one.text}" for one in self.sections.values() if one.text)
 
     @property
     def last_step(self) -> Step | None:
@@ -77,6 +85,17 @@ class Progress:
         return [request for key, request in self.requests.items() if key not in self.decisions]
 
 
+@dataclass(frozen=True)
+class Prefix:
+    """What the start of the context draws on. Anything later shows as the call that made it."""
+
+    notes: int = 0
+    """How many."""
+    plan: tuple[PlanItem, ...] = ()
+    sections: tuple[str, ...] = ()
+    """Each one's id and title."""
+
+
 @dataclass
 class State:
     options: Options = field(default_factory=Options)
@@ -97,8 +116,7 @@ class State:
     notes: Shelf = field(default_factory=Shelf)
     calculated: deque[str] = field(default_factory=lambda: deque(maxlen=200))
     """The latest expressions that `calculate` worked out."""
-    notes_in_prefix: int = 0
-    """How many of the notes the notes block draws on. Later ones show as the calls that made them."""
+    in_prefix: Prefix = Prefix()
     prefix_version: int = 0
     """Grows whenever the start of the context changes. Until then a request only grows at its end."""
     reply_prefix_version: int = -1
@@ -187,6 +205,15 @@ class State:
             case e.NotesEdited():
                 self.notes.edit(event)
                 self._rebuild_prefix()
+            case e.NoteRetired():
+                self.notes.retire(event.id)
+                self._rebuild_prefix()
+            case e.Planned():
+                turn.plan = event.items
+            case e.SectionWritten():
+                known = turn.sections.get(key := event.title.casefold())
+                number = known.id if known else f"s{len(turn.sections) + 1}"
+                turn.sections[key] = Section(number, event.title, event.text)
             case e.NotesStale():
                 self.notes.mark_stale(event.ids)
                 self._rebuild_prefix()
@@ -198,9 +225,10 @@ class State:
                 self.skipped = event
             case e.Spent():
                 turn.usage += event.usage
-            case e.Stopped(cause="repeating" | "model"):
+            case e.Stopped(cause="repeating"):
                 turn.repeats = Repeats()
             case e.Stopped(cause="model" | "error"):
+                turn.repeats = Repeats()
                 self.lowered_limit = None  # The user may mend the server before resuming.
             case e.Finish():
                 turn.finish = event
@@ -231,15 +259,17 @@ class State:
             self.notes.unconfirmed.clear()
             turn.draft = result.draft or turn.draft
             turn.scope = result.scope or turn.scope
-            turn.leads.update(dict.fromkeys(result.leads))
-            for source in result.read:
+            turn.leads.update(dict.fromkeys(lead for lead in result.leads if not turn.reads[lead]))
+            for source in result.read if result.tool not in SEARCHES else ():
                 turn.leads.pop(source, None)
-            if result.tool not in ("search", "grep"):
-                turn.reads.update(result.read)
+                turn.reads[source] += 1
             turn.shown.extend(reversed(result.shown))
             self._take_evidence(result)
             if result.read or result.quotable:
-                turn.unnoted[result.id] = result.read or (f"{result.tool}#{result.id}",)
+                turn.unnoted[result.id] = (
+                    result.tool,
+                    stretches(result) or (Shown(f"{result.tool}#{result.id}", 0, 0),),
+                )
         if "." in result.id:
             self.progress.inner_results[result.id] = result
             return
@@ -263,14 +293,25 @@ class State:
     def _take_note(self, note: Note) -> None:
         self.notes.add(note)
         self.notes.unconfirmed.add(note.id)
-        unnoted = self.turn.unnoted
-        self.turn.unnoted = {key: shown for key, shown in unnoted.items() if note.source not in shown}
+        line = note.place.line if note.place else 0
+        for key, (tool, shown) in list(self.turn.unnoted.items()):
+            # One note settles the ranked hits of a search. Any other result needs one for each source.
+            if tool == "search":
+                left = () if any(one.source == note.source for one in shown) else shown
+            elif any(one.source == note.source and one.holds(line) for one in shown):
+                left = tuple(one for one in shown if one.source != note.source)
+            else:
+                continue
+            if left:
+                self.turn.unnoted[key] = tool, left
+            else:
+                del self.turn.unnoted[key]
 
     def _fold(self, fold: e.Compacted) -> None:
         turn = self.turn
         folded, turn.recent = turn.recent[: fold.entries], turn.recent[fold.entries :]
         turn.folded_messages += [entry.text for entry in folded if isinstance(entry, e.UserMessage)]
-        turn.history = turn.history.extended(folded)
+        turn.history.extend(folded)
         kept = {key for entry in turn.recent if isinstance(entry, Step) for key in entry.results}
         turn.unnoted = {key: shown for key, shown in turn.unnoted.items() if key in kept}
         turn.fold = fold
@@ -280,11 +321,14 @@ class State:
 
     def after(self, fold: e.Compacted) -> "State":
         """The state that a fold would leave, to build a context from. This one is unchanged."""
-        folded = replace(self, turn=replace(self.turn, folded_messages=list(self.turn.folded_messages)))
-        folded.turn.reminded = self.turn.reminded.copy()
+        said, reminded = list(self.turn.folded_messages), self.turn.reminded.copy()
+        folded = replace(
+            self, turn=replace(self.turn, folded_messages=said, reminded=reminded, history=History())
+        )
         folded._fold(fold)
         return folded
 
     def _rebuild_prefix(self) -> None:
-        self.notes_in_prefix = len(self.notes.current)
+        titles = tuple(f"{one.id} {one.title}" for one in self.turn.sections.values() if one.text)
+        self.in_prefix = Prefix(len(self.notes.current), self.turn.plan, titles)
         self.prefix_version += 1

@@ -81,7 +81,7 @@ def outcome_of(state: State, result: e.TurnResult) -> Outcome:
     finish = state.turn.finish
     declined = finish and not finish.found
     remark = "" if result.status == "answered" or declined else result.text.partition("\n\n")[0]
-    draft = finish.text if finish else ALL_NOTES
+    draft = finish.text if finish else state.turn.written or ALL_NOTES
     outcome = _outcome(state, result.status, draft, remark, result.citations, result.unverified)
     return replace(
         outcome,
@@ -95,7 +95,9 @@ def outcome_of(state: State, result: e.TurnResult) -> Outcome:
 
 def _unfinished(state: State) -> Outcome:
     citations = [note.cited(note.quote, note.place) for note in state.notes.current.values() if note.place]
-    return _outcome(state, "unfinished", ALL_NOTES, "The work has not ended.", citations, [])
+    return _outcome(
+        state, "unfinished", state.turn.written or ALL_NOTES, "The work has not ended.", citations, []
+    )
 
 
 def _outcome(

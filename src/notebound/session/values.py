@@ -49,6 +49,10 @@ class Shown(Struct, frozen=True, omit_defaults=True):
     label: str = ""
     """Such as "pages 3-5". Empty for a whole document, and for a hit."""
 
+    def holds(self, line: int) -> bool:
+        """With no lines given, it is the whole source."""
+        return not self.last or self.first <= line <= self.last
+
 
 class Image(Struct, frozen=True, omit_defaults=True):
     """A JPEG for a model that takes images."""
@@ -71,6 +75,22 @@ class Draft(Struct, frozen=True):
     sure: bool = True
     value: str = ""
     scope: tuple[str, ...] = ()
+
+
+class PlanItem(Struct, frozen=True):
+    text: str
+    done: bool = False
+
+    def __str__(self) -> str:
+        return f"[{'x' if self.done else ' '}] {self.text}"
+
+
+class Section(Struct, frozen=True):
+    """A part of a long answer. One with no text has been taken out, and keeps its id and its place."""
+
+    id: str
+    title: str
+    text: str
 
 
 class Request(Struct, frozen=True):

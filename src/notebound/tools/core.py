@@ -11,8 +11,9 @@ from typing import Any
 import msgspec
 
 from notebound.base.system.threads import in_thread
+from notebound.session.values import PlanItem
 from notebound.tools.arguments import Faults, validator
-from notebound.tools.builtin import across, answer, files, navigation, notes
+from notebound.tools.builtin import across, answer, files, long_work, navigation, notes
 from notebound.tools.builtin import search as searching
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Arguments, Tool
@@ -51,7 +52,10 @@ def _core(function: Callable[..., Any], **traits: Any) -> Tool:
 
 
 def _schema(annotation: Any) -> dict[str, Any]:
-    """A number or a range is offered as text, which takes fewer tokens than the choice. Both are accepted."""
+    """Of a choice, one form is offered, which takes fewer tokens. Both are accepted."""
+    if annotation == list[PlanItem | str]:
+        item = {"type": "object", "properties": {"text": {"type": "string"}, "done": {"type": "boolean"}}}
+        return {"type": "array", "items": item}
     return msgspec.json.schema(str if annotation == int | str else annotation)
 
 
@@ -67,7 +71,9 @@ view_page = _core(navigation.view_page, read_only=True, extra=True)
 outline = _core(navigation.outline, read_only=True, extra=True)
 search_each = _core(across.search_each, read_only=True, extra=True)
 compare = _core(across.compare, read_only=True, extra=True)
+plan = _core(long_work.plan, repeatable=True, extra=True, for_long_work=True)
+write_section = _core(long_work.write_section, repeatable=True, extra=True, for_long_work=True)
 
-_EXTRAS = (grep, outline, calculate, search_each, compare, view_page)
+_EXTRAS = (plan, write_section, grep, outline, calculate, search_each, compare, view_page)
 CORE = (list_files, search, read_file, add_note, recall, write_summary, *_EXTRAS)
 NEED_DOCUMENTS = (list_files, search, read_file, grep, outline, search_each, compare, view_page)

@@ -10,7 +10,7 @@ from notebound.base.config.settings import Settings
 from notebound.context.window import Window
 from notebound.documents.library import Library
 from notebound.gate import Denied
-from notebound.notes.file import Notebook
+from notebound.notes.file import SessionNotes
 from notebound.notes.review import Reviewer
 from notebound.notes.sources import Sources
 from notebound.session.events import Result, SecretUsed, ToolProgress, ToolSpec
@@ -67,7 +67,7 @@ class Resources:
     session: Session
     library: Library
     sources: Sources
-    notebook: Notebook
+    notes: SessionNotes
     window: Window
     reviewer: Reviewer
     traits: ModelTraits

@@ -82,6 +82,8 @@ class Tool:
     """False keeps its schema out of the request. It can still be called."""
     extra: bool = False
     """It is not offered at a small limit."""
+    for_long_work: bool = False
+    """It is the last of the extra tools to go."""
     builtin: bool = False
     """It gives way to the user's own tool of that name."""
     instructions: str = ""

@@ -18,7 +18,7 @@ from notebound.tools.requests import decline
 from notebound.tools.tool import Arguments, Tool
 
 TELLING = "Most telling sentence: "
-_NEED_A_SESSION = ("add_note", "recall")
+_NEED_A_SESSION = ("add_note", "recall", "plan", "write_section")
 
 
 def usable(menu: Iterable[object]) -> list[Tool]:

@@ -32,11 +32,7 @@ async def write_summary(
 ) -> Output:
     """Give the final answer, citing notes like [n3]. found=false if the sources do not answer."""
     resources = run_context.resources
-    if (step := resources.session.state.turn.last_step) and (ids := _surprising_ids(step)):
-        raise ToolFailure(
-            f"Not submitted: the notes of this reply did not get the ids that you expected. {ids} "
-            "Answer again, with these ids."
-        )
+    require_expected_ids(run_context)
     draft = Draft(text, found, sure, value, scope)
     verdict = await resources.reviewer.review(draft)
     if isinstance(verdict, Reminder):
@@ -44,9 +40,20 @@ async def write_summary(
     return Output("Submitted.", draft=draft)
 
 
+def require_expected_ids(run_context: RunContext) -> None:
+    if (step := run_context.resources.session.state.turn.last_step) and (ids := _surprising_ids(step)):
+        raise ToolFailure(
+            f"Not submitted: the notes of this reply did not get the ids that you expected. {ids} "
+            "Answer again, with these ids."
+        )
+
+
 def _surprising_ids(step: Step) -> str:
     """A model that notes and answers in one reply guesses the ids. A note with no new one shifts them."""
     notes = [(call, result) for call, result in step.pairs() if call.name == "add_note"]
+    notes = [
+        (call, result) for call, result in notes if call.arguments.get("text") or call.arguments.get("quote")
+    ]
     fates = [result.data if isinstance(result, ToolOk) else None for _, result in notes]
     new = [bool(fate and fate.get("new", True)) for fate in fates]
     if all(fates) and new == sorted(new, reverse=True):

@@ -69,6 +69,7 @@ def read_file(
     line: int | str = 0,
     page: int | str = 0,
     section: str = "",
+    *,
     key_sentence: bool = False,
 ) -> Output:
     """Read a document, or only a page, pages or lines such as "3-5", or a section."""

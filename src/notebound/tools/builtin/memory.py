@@ -4,6 +4,7 @@ import heapq
 import re
 from collections.abc import Iterator
 
+from notebound.context.summary import STEPS, all_steps
 from notebound.documents.text.document import Document
 from notebound.documents.text.relevance import Query
 from notebound.documents.text.sentences import split_sentences
@@ -57,12 +58,17 @@ def _line(key: str, label: str, text: str, phrase: re.Pattern[str], query: Query
 
 
 def remembered(session: Session, key: str) -> str | None:
-    """The whole text of a result, such as c12, or of a message, such as m40."""
+    """The whole text of a result, such as c12, a message, such as m40, or a section, such as s3."""
+    if key == STEPS:
+        return all_steps(session.state) or "Nothing has been searched or read yet."
     return next((text for known, _, text in _history(session) if known == key), None)
 
 
 def _history(session: Session) -> Iterator[tuple[str, str, str]]:
     """Each text with its key and what it is."""
+    for section in session.state.turn.sections.values():
+        if section.text:
+            yield section.id, "your section", f"## {section.title}\n\n{section.text}"
     for record in session.records():
         match event := record.data:
             case e.ToolOk() | e.ToolError() | e.Blocked():

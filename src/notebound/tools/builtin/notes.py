@@ -8,11 +8,12 @@ from msgspec import Struct
 
 from notebound.base.system.threads import in_thread
 from notebound.context.paging import more_line
+from notebound.context.summary import STEPS
 from notebound.context.tokens import fit, shortened
 from notebound.documents.library import Document, Unreadable
 from notebound.documents.text.document import Place
 from notebound.documents.text.stretches import NoSuchStretch, page_span
-from notebound.evidence.citations import places
+from notebound.evidence.citations import cited_ids, places
 from notebound.evidence.quotes import QuoteNotFound, locate_as_meant
 from notebound.evidence.values import Note
 from notebound.notes.sources import digest
@@ -21,7 +22,7 @@ from notebound.tools.builtin.memory import memories, remembered
 from notebound.tools.run_context import Resources, RunContext
 from notebound.tools.tool import Output, ToolFailure
 
-_KEY = re.compile(r"[cm]\d+(?:\.\d+)*")
+_KEY = re.compile(rf"[cms]\d+(?:\.\d+)*|{STEPS}")
 _PLACE = re.compile(
     r"(?:, |: ?| \(|#)(?:from )?(?:pages?|pp?\.|lines?|slides?|rows?|sheet|chapter|under)[ =\d]"
 )
@@ -33,10 +34,13 @@ class Noted(Struct, frozen=True):
 
 
 async def add_note(
-    run_context: RunContext, text: str, source: str = "", quote: str = "", line: int = 0
+    run_context: RunContext, text: str, source: str = "", quote: str = "", line: int = 0, replaces: str = ""
 ) -> Output:
-    """Keep a fact, with its source (a path, URL or tool name) and an exact quote. A plan needs neither."""
+    """Keep a fact, with its source (path, URL or tool) and exact quote. replaces: an outdated note's id."""
     resources = run_context.resources
+    old = _to_retire(resources, replaces)
+    if old and not (text + quote).strip():
+        return Output(_retired(resources, old), Noted("", new=False))
     seen = _seen(resources, text, source) if source.strip() and text.strip() and not quote.strip() else None
     if bool(source.strip()) != bool(quote.strip()) and not seen:
         raise ToolFailure(
@@ -49,13 +53,14 @@ async def add_note(
     note = seen or Note("", " ".join(text.split()))
     if quote.strip():
         note = await in_thread(lambda: _checked(resources, note.text, source, quote, line or None))
-    note = resources.notebook.add(note)
+    note = resources.notes.add(note)
     is_new = note.id in resources.session.state.notes.unconfirmed
-    return Output(f"Noted {'' if is_new else 'already, '}as [{note.id}].", Noted(note.id, is_new))
+    gone = f" {_retired(resources, old)}" if old and old != note.id else ""
+    return Output(f"Noted {'' if is_new else 'already, '}as [{note.id}].{gone}", Noted(note.id, is_new))
 
 
 def recall(run_context: RunContext, query: str, offset: int = 0) -> str:
-    """Search all your notes and folded steps."""
+    """Search your notes and folded steps ("steps" lists those)."""
     session, count = run_context.resources.session, run_context.count
     if _KEY.fullmatch(query.strip()):
         return _page(run_context, query.strip(), max(offset, 0))
@@ -70,6 +75,23 @@ def recall(run_context: RunContext, query: str, offset: int = 0) -> str:
             break
         lines.append(line)
     return "\n".join(lines) or "Nothing in the notes or the earlier steps matches. Try other words."
+
+
+def _to_retire(resources: Resources, given: str) -> str:
+    shelf, note_id = resources.session.state.notes, given.strip("[] ").lower()
+    if note_id and note_id not in shelf.retired:
+        if note_id not in shelf.current:
+            raise ToolFailure(f"Not noted: there is no note {given} to replace. Give one id, like n3.")
+        if shelf.current[note_id].by_user:
+            raise ToolFailure(f"Not noted: [{note_id}] is the user's line, which only they can change.")
+    return note_id
+
+
+def _retired(resources: Resources, note_id: str) -> str:
+    resources.notes.retire(note_id)
+    sections = resources.session.state.turn.sections.values()
+    citing = ", ".join(f'"{one.title}"' for one in sections if note_id in cited_ids(one.text))
+    return f"[{note_id}] is withdrawn." + f" Write again the sections that cite it: {citing}." * bool(citing)
 
 
 def _checked(resources: Resources, text: str, name: str, quote: str, near: int | None) -> Note:
@@ -130,7 +152,7 @@ def _lines_at(document: Document, place: str) -> Iterator[range]:
 def _page(run_context: RunContext, key: str, offset: int) -> str:
     text = remembered(run_context.resources.session, key)
     if text is None:
-        raise ToolFailure(f"There is no result or message {key}.")
+        raise ToolFailure(f"There is no result, message or section {key}.")
     if offset >= len(text):
         raise ToolFailure(f"That is past the end: {key} has {len(text)} characters.")
     room = run_context.allowance - run_context.count(more_line(key, len(text))) - 2

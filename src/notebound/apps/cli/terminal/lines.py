@@ -63,6 +63,10 @@ def lines_of(event: e.Event) -> list[Line]:  # noqa: C901 - one flat case for ea
             return [_line("detail", _call(Call(event.tool, arguments)))]
         case e.NoteAdded():
             return [_line("note", _note(event.note))]
+        case e.NoteRetired():
+            return [_line("note", f"- [{event.id}] is withdrawn")]
+        case e.Planned():
+            return [_line("detail", str(item)) for item in event.items]
         case e.Compacted():
             return [_line("fold", f"folded: {event.tokens_before:,} -> {event.tokens_after:,} tokens")]
         case e.ToolError() | e.Blocked():
@@ -142,6 +146,8 @@ def _line(kind: Kind, text: str, reply: e.ModelReply | None = None) -> Line:
 def _call(call: Call) -> str:
     if call.name == "add_note":  # The note has a line of its own once its quote is found.
         return f"add_note {call.arguments.get('source') or ''}"
+    if call.name in ("plan", "write_section"):  # The plan has lines of its own.
+        return f"{call.name} {call.arguments.get('title') or ''}"
     shown = [
         value if isinstance(value, str) else f"{name}={msgspec.json.encode(value).decode()}"
         for name, value in call.arguments.items()

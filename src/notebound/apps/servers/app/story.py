@@ -99,6 +99,10 @@ def _steps(event: e.Event) -> Iterator[tuple[str, str]]:
             yield from (("step", _doing(call)) for call in event.calls if call.name != "add_note")
         case e.NoteAdded(note=note):
             yield "step", _short(f"Note from {note.source}: {note.text}" if note.source else note.text)
+        case e.NoteRetired():
+            yield "step", f"Withdraw the note {event.id}"
+        case e.Planned():
+            yield from (("step", _short(str(item))) for item in event.items)
         case e.ToolProgress():
             yield "step", _short(event.text)
         case e.Compacted():
@@ -118,6 +122,10 @@ def _steps(event: e.Event) -> Iterator[tuple[str, str]]:
 def _doing(call: Call) -> str:
     if call.name == "write_summary":
         return "Write the answer and check it"
+    if call.name == "plan":
+        return "Plan:"
+    if call.name == "write_section":
+        return _short(f"Write and check the section {call.arguments.get('title')}")
     given = [value if isinstance(value, str) else f"{key} {value}" for key, value in call.arguments.items()]
     return _short(f"{_DOING.get(call.name, call.name)} {', '.join(given)}")
 
