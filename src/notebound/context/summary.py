@@ -18,6 +18,8 @@ STEPS = "steps"
 _NOTED, _UNREAD = "Read and noted", "Listed, not yet read"
 _MOST_NAMED = 30
 _FEW_NOTED = 8
+_HEAD_START = 3
+"""For the unread sources, by which a model goes on."""
 
 
 def summarise(state: State, frame: Frame, entries: int) -> Compacted:
@@ -28,22 +30,16 @@ def summarise(state: State, frame: Frame, entries: int) -> Compacted:
     most = {title: min(len(items), _MOST_NAMED) for title, items in lists.items()}
     if most.get(_NOTED, 0) > _FEW_NOTED:
         most[_NOTED] = 1  # The notes name these too, and a summary is never cached.
-    turns = [
-        (0 if title == _UNREAD and at < 4 else at, at, title) for title in lists for at in range(most[title])
-    ]
+    places = ((at, title) for title in lists for at in range(most[title]))
+    turns = sorted(places, key=lambda place: place[0] - _HEAD_START * (place[1] == _UNREAD))
 
     heading = f"{history.steps} steps are folded; use recall."
     named: dict[str, list[str]] = {title: [] for title in lists}
-    if not frame.configured.prompted:  # It reads only the leads, and may have little room for them.
-        heading, named = (
-            f"{history.steps} earlier steps are folded.",
-            {_UNREAD: []} if _UNREAD in lists else {},
-        )
     room = frame.summary_share - MESSAGE_TOKENS - frame.count(heading)
     room -= sum(frame.count(_line(title, [], len(lists[title]))) + 3 for title in named)
-    for _, at, title in sorted(turns):
+    for at, title in turns:
         name = _name(lists[title][at])
-        if title in named and (size := frame.count(name) + 1) <= room:
+        if (size := frame.count(name) + 1) <= room:
             named[title].append(name)
             room -= size
     lines = [_line(title, names, len(lists[title])) for title, names in named.items()]

@@ -163,9 +163,9 @@ def test_a_server_that_counts_more_than_we_do_is_not_overrun(serve, ask, out):
 
 def test_a_server_that_counts_less_lets_more_stay(serve, ask, out):
     serve(counting(lambda request: None))
-    ask(token_limit=4500)
+    ask(token_limit=4900)
     assert events(out, "compacted")
 
     serve(counting(lambda request: request.tokens * 0.75))
-    assert ask(token_limit=4500).status == "answered"
+    assert ask(token_limit=4900).status == "answered"
     assert not events(out, "compacted")

@@ -149,7 +149,7 @@ class Reporter(Model):
         seen = str(context)
         done = max(map(int, re.findall(r"(?:Kept as |[:;] )s(\d+)", seen)), default=0)
         if done == len(self.chapters):
-            return as_reply(call("write_summary", text="The harbour, chapter by chapter."))
+            return as_reply(call("write_summary", text="Chapter by chapter:"))
         if not re.search(rf"(?:^|as )\[n{done + 1}\]", seen, re.MULTILINE):
             return as_reply(call("add_note", text="", source=f"{done}.txt", quote=self.chapters[done][0]))
         sentences = (f"{sentence[:-1]} [n{done + 1}]." for sentence in self.chapters[done])
