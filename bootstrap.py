@@ -8,6 +8,7 @@ import hashlib
 import importlib.metadata
 import importlib.util
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -68,7 +69,8 @@ def _missing(extra: str | None) -> list[str]:
             if _numbers(importlib.metadata.version(name)) < _numbers(lowest[1] if lowest else ""):
                 missing.append(name)
         except importlib.metadata.PackageNotFoundError:
-            missing.append(name)
+            if ";" not in requirement:  # One with a marker cannot be had everywhere, and we run without it.
+                missing.append(name)
     return missing
 
 
@@ -95,11 +97,29 @@ def _install(extra: str | None) -> None:
         fill = [str(PYTHON), "-m", "pip", "--disable-pip-version-check", *install]
     has_installer = PYTHON.exists() and (uv or any(PYTHON.parent.glob("pip*")))
     for command in [fill] if has_installer else [*create, fill]:
-        if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
-            sys.exit(
-                "The installation failed, as shown above. Check the network, and on Debian or Ubuntu that "
-                "python3-venv is installed. Then run this again."
-            )
+        done = subprocess.run(
+            command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+        )
+        if done.returncode:
+            sys.exit(f"{done.stdout}\nThe installation failed. {_cause(done.stdout)}")
+
+
+def _cause(output: str) -> str:
+    """By what the installer said. With no network it also finds no version, so the order matters."""
+    here = f"Python {platform.python_version()} on {platform.platform()}"
+    causes = {
+        "No space left|quota exceeded": "The disk is full. Free some space, and run this again.",
+        "Permission denied|Read-only file": f"{VENV} cannot be written. Clone into a folder of yours.",
+        "ensurepip": "This Python cannot make an environment. On Debian or Ubuntu, install python3-venv.",
+        "connection broken|Failed to fetch|Could not fetch URL|timed out|HTTP error": (
+            "The package index cannot be reached. Check the network and any proxy, and run this again."
+        ),
+        "No matching distribution|conflicting dep|No solution|Failed (to )?build|metadata-generation": (
+            f"The package named above has no build for {here}. Delete {VENV}, and try another Python."
+        ),
+    }
+    found = (cause for sign, cause in causes.items() if re.search(sign, output))
+    return next(found, "The installer's reason is above.")
 
 
 if __name__ == "__main__":

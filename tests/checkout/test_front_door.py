@@ -279,3 +279,21 @@ def test_an_import_without_the_dependencies_says_what_to_run(checkout):
     done = python(checkout, "-S", "-c", "import tools", PYTHONPATH="")
 
     assert "bootstrap.py" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("said", "cause"),
+    [
+        ("ERROR: No matching distribution found for tantivy", "has no build for Python 3."),
+        ("Retrying after connection broken by X. No matching distribution found", "Check the network"),
+        ("[Errno 28] No space left on device", "The disk is full"),
+    ],
+)
+def test_an_installation_that_fails_names_its_cause(checkout, said, cause):
+    shutil.copy(ROOT / "constraints.txt", checkout)
+    (checkout / "uv").write_text(f"#!/bin/sh\necho '{said}' >&2; exit 1")
+    (checkout / "uv").chmod(0o755)
+
+    done = python(checkout, "-S", "bootstrap.py", PYTHONPATH="", PATH=str(checkout))
+
+    assert said in done.stderr and cause in done.stderr
