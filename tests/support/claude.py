@@ -8,7 +8,6 @@ import json
 import re
 
 LOOKBACK, MOST_MARKS = 20, 4
-READ_PRICE, WRITE_PRICE = 0.1, 1.25
 FIELDS = {"model", "messages", "max_tokens", "system", "tools", "stream", "thinking", "output_config"}
 FIELDS |= {"cache_control"}
 THOUGHTS = ("thinking", "redacted_thinking")
@@ -50,7 +49,7 @@ class Cache:
     """An entry is written only at a mark, and found at a mark or among the 20 blocks that end there."""
 
     def __init__(self, least=1024):
-        self.least, self.billed = least, 0
+        self.least = least
         self._entries = set()
 
     def usage(self, body):
@@ -65,7 +64,6 @@ class Cache:
         self._entries |= {key for key, _ in stored}
         written = max((size - read for _, size in stored), default=0)
         plain = round(total) - read - written
-        self.billed += plain + READ_PRICE * read + WRITE_PRICE * written
         return {
             "input_tokens": plain,
             "cache_read_input_tokens": read,
