@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support.web import Reply, as_json, html, play, redirect, searxng, serving
 
-from notebound import call
+from notebound import call, decline
 from notebound.base.config.settings import Settings
 from notebound.gate.network import NetworkGate
 from notebound.outside.web.client import Limits
@@ -234,3 +234,17 @@ def test_an_infobox_is_a_result(search, site):
     reply = {"results": [], "infoboxes": [box], "unresponsive_engines": [["brave", "timeout"]]}
     site.pages["/search"] = as_json(reply)
     assert search("bridges").text == f"{URLS[0]} Forth Bridge\n  A bridge."
+
+
+@pytest.mark.parametrize("tool", ["web_search", "hf_search"])
+def test_a_query_in_a_documents_words_is_not_sent_without_approval(tool, tmp_path, monkeypatch):
+    (tmp_path / "plan.txt").write_text("Project Heron acquires Saltern Wharf next spring.")
+    copied, own = "project heron acquires saltern wharf", "harbour takeovers"
+    with serving({"/search": searxng_search, "/api/models": hub_search}) as site:
+        Settings().set("searxng_url", site.url)
+        monkeypatch.setenv("HF_ENDPOINT", site.url)
+        steps = (call(tool, query=query) for query in (copied, own))
+        refused, _ = play(*steps, folder=tmp_path, web=True, allow_hosts=[site.host], ask=decline)
+
+    assert isinstance(refused, Blocked)
+    assert [request.query.get("q") or request.query["search"] for request in site.requests] == [own]

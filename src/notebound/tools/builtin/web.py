@@ -12,6 +12,7 @@ from notebound.outside.web.browser import Browser, find_chromium
 from notebound.outside.web.client import Client, Limits
 from notebound.tools.adapters.functions import function_tool
 from notebound.tools.builtin.web_fetch import Fetcher
+from notebound.tools.builtin.web_origins import permit_query
 from notebound.tools.builtin.web_search import Searcher
 from notebound.tools.tool import Tool, Toolset
 
@@ -47,7 +48,7 @@ class WebTools:
             fetcher = Fetcher(client, browser)
             # A page is quoted from its snapshot, and a snippet, which is not the page, is never quoted.
             yield [
-                _web_tool(searcher.web_search, quotable=False),
+                _web_tool(searcher.web_search, quotable=False, permit=permit_query),
                 _web_tool(fetcher.web_fetch, quotable=False, permit=fetcher.permit),
-                _web_tool(searcher.hf_search),
+                _web_tool(searcher.hf_search, permit=permit_query),
             ]

@@ -1,9 +1,24 @@
-"""Whether a URL was given to the model, or is of its own making."""
+"""Whether what a model would send out was given to it, or may carry the words of the user's documents."""
 
+from notebound.base.system.threads import in_thread
 from notebound.notes.sources import is_url
+from notebound.outside.scholar.query import words_of
 from notebound.outside.web.mentions import urls_in
 from notebound.session import events as e
-from notebound.tools.run_context import Resources
+from notebound.tools.run_context import Resources, RunContext, approve
+from notebound.tools.tool import Arguments
+
+_RUN = 5
+"""So many telling words in a row are a document's text. Fewer are its subject."""
+_PASSAGES = 20
+
+
+async def permit_query(arguments: Arguments, run_context: RunContext) -> None:
+    query = " ".join(arguments["query"].split())
+    if source := await in_thread(lambda: _copied_from(words_of(query), run_context.resources)):
+        await approve(
+            run_context, f"Send to a search service: {query}\nThese words come from {source}, not from you."
+        )
 
 
 def was_supplied(url: str, resources: Resources) -> bool:
@@ -39,3 +54,20 @@ def _said(event: e.Event) -> str:
         case e.Decision():
             return " ".join([event.reason, *event.values.values()])
     return ""
+
+
+def _copied_from(words: list[str], resources: Resources) -> str:
+    if len(words) < _RUN or not resources.session.state.has_documents:
+        return ""
+    own = [*map(_spaced, users_words(resources))]
+    for start in range(len(words) - _RUN + 1):
+        run = f" {' '.join(words[start : start + _RUN])} "
+        if not any(run in said for said in own):
+            for passage in resources.library.search(run, _PASSAGES):
+                if run in _spaced(passage.text):
+                    return passage.source
+    return ""
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(words_of(text))} "

@@ -12,8 +12,8 @@ from notebound.tools.adapters.functions import function_tool
 from notebound.tools.builtin.scholar.catalogue import Catalogue
 from notebound.tools.builtin.scholar.finding import Finder
 from notebound.tools.builtin.scholar.passages import scholar_passages
-from notebound.tools.builtin.scholar.privacy import permit_query
 from notebound.tools.builtin.scholar.reading import Reader
+from notebound.tools.builtin.web_origins import permit_query
 from notebound.tools.tool import Tool
 
 
