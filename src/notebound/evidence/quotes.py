@@ -135,8 +135,28 @@ def _searches(document: Document, quote: str) -> Iterator[Iterator[tuple[int, in
     yield find_however_set(document.text, quote)
     if document.furniture:
         yield find_however_set(_without_furniture(document), quote)
+    if document.marks:
+        yield _with_its_marks(document, quote)
     if wrapped := _IN_QUOTATION_MARKS.fullmatch(quote):
         yield from _searches(document, wrapped[1])
+
+
+def _with_its_marks(document: Document, quote: str) -> Iterator[tuple[int, int]]:
+    """A quote from an editor or an earlier release has Markdown's signs. It must have words too."""
+
+    def shown(offset: int, *, is_end: bool) -> int:
+        for start, end, typed in document.marks:
+            if offset <= start:
+                break
+            if offset < start + len(typed):
+                return end if is_end else start
+            offset += end - start - len(typed)
+        return offset
+
+    for start, end in find_however_set(document.typed, quote):
+        first, last = shown(start, is_end=False), shown(end, is_end=True)
+        if document.text[first:last].strip():
+            yield first, last
 
 
 def _without_furniture(document: Document) -> str:

@@ -158,7 +158,7 @@ def is_url(name: str) -> bool:
 
 
 def digest(document: Document) -> str:
-    return short_hash(document.text)
+    return short_hash(document.typed)
 
 
 def _load_snapshot(session: Path, url: str) -> Snapshot | None:

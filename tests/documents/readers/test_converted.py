@@ -7,6 +7,7 @@ import subprocess
 import docx
 import openpyxl
 import pytest
+import xlsxwriter
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from openpyxl.comments import Comment
@@ -95,3 +96,15 @@ def test_a_workbook_keeps_its_formats_and_comments(tmp_path, convert, ending):
         == read_document(path).text
         == ("Roof | £1,200.00 | 00501 | 15% | 2024-02-29 | 1.25\n\n[comment on B1, Roof] Net.\n")
     )
+
+
+@pytest.mark.parametrize("ending", ["xls", "ods"])
+def test_a_text_box_a_hidden_row_and_a_rounded_price_read_the_same(tmp_path, convert, ending):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row(0, 0, ["Old pin", 3])
+        sheet.write_row(1, 0, ["Pin", 19.99], workbook.add_format({"num_format": "$0"}))
+        sheet.set_row(0, options={"hidden": True})
+        sheet.insert_textbox("A4", "Prices are net, in €.")
+        sheet.write_comment("B2", "Firm.")
+    assert convert(tmp_path / "a.xlsx", ending).text == read_document(tmp_path / "a.xlsx").text

@@ -166,3 +166,10 @@ def test_a_link_in_a_heading_or_a_sentence_stays_whatever_its_class():
     page = """<a class="skip-link" href="#a">Skip</a><h2><a class="toc-backref" href="#b">Is it safe?</a></h2>
     <p>Ask the <a class="stockist" href="/c">nearest dealer</a> first.</p>"""
     assert text_of(page) == "Is it safe?\n\nAsk the nearest dealer first.\n"
+
+
+def test_a_raised_letter_is_a_power_and_digits_that_an_absent_style_sheet_may_raise_are_doubtful():
+    typed = "<link rel=stylesheet href=a.css>2<sup>n</sup> on the 3<sup>rd</sup>: 10<span class=c4>6</span>"
+    document = read_bytes(typed.encode(), "a.html")
+    assert document.text == "2^n on the 3rd: 106\n"
+    assert [document.text[start:end] for start, end, _ in document.doubtful] == ["106"]

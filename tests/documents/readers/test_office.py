@@ -415,3 +415,14 @@ def test_a_files_properties_count_unless_they_are_left_from_another(tmp_path, st
     written.save(tmp_path / "a.docx")
     document = read_document(tmp_path / "a.docx")
     assert (document.title, document.authors) == taken
+
+
+@pytest.mark.parametrize(
+    ("bullet", "font", "shown"), [("\uf0fe", "Wingdings", "☑ "), ("☐", "", "☐ "), ("\uf0b7", "Symbol", "")]
+)
+def test_a_bullet_is_read_only_if_it_says_yes_or_no(tmp_path, bullet, font, shown):
+    level = f'<numFmt val="bullet"/><lvlText val="{bullet}"/><rPr><rFonts ascii="{font}"/></rPr>'
+    lists = f'<abstractNum abstractNumId="0"><lvl>{level}</lvl></abstractNum>'
+    lists += '<num numId="1"><abstractNumId val="0"/></num>'
+    item = f'<p><pPr><numPr><numId val="1"/></numPr></pPr>{run("Lock up")}</p>'
+    assert read_word_xml(tmp_path, item, numbering=lists).text == f"{shown}Lock up\n"

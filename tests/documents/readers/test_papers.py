@@ -1,3 +1,4 @@
+import pypdf
 import pytest
 from support.documents import make_docx, make_pdf
 from support.papers import CITED, FRONT, TITLE, paper
@@ -103,3 +104,20 @@ def test_its_own_citation_shows_where_a_family_name_begins(tmp_path):
     reference = read_document(paper(tmp_path / "a.pdf", cited, front=front)).reference
 
     assert [author.family for author in reference.authors] == ["Ruiz Soler", "Aas"]
+
+
+@pytest.mark.parametrize(
+    ("byline", "label"),
+    [
+        ("Kari Holm a,b, Per Aas b, Jon Berg c, Eva Dahl a", "Holm et al."),
+        ("Kari Holm1, Per Aas2, the Kelp study team, Jon Berg3", "Holm et al."),
+        ("Kari Holm1, Tromso University", "Holm"),
+    ],
+)
+def test_a_paper_is_not_cited_by_the_one_author_that_its_metadata_names(tmp_path, byline, label):
+    writer = pypdf.PdfWriter(
+        clone_from=make_pdf(tmp_path / "a.pdf", [f"{TITLE}\n{byline}\nAbstract\nWe dived."])
+    )
+    writer.add_metadata({"/Author": "Kari Holm", "/Title": TITLE})
+    writer.write(tmp_path / "a.pdf")
+    assert read_document(tmp_path / "a.pdf").reference.label == label

@@ -58,3 +58,15 @@ def test_a_row_is_one_line_whatever_its_cells_hold():
     document = read_rtf(row("", "Site", "Cost") + row("", r"North\par Quay", "5") + row(r"\clvmrg", "", "7"))
     assert document.text == "Site | Cost\nNorth Quay | 5\nNorth Quay | 7\n"
     assert document.place(document.text.index("7")).headers == "Site | Cost"
+
+
+def test_a_table_inside_a_table_keeps_its_rows():
+    end = r"\nestcell{\*\nesttableprops\trowd\cellx1\cellx2\nestrow}{\nonesttables\par}"
+    body = rf"\trowd\intbl Crate\cell Holds:\par Part\nestcell Count{end}Pin\nestcell 4{end}\cell\row"
+    assert read_rtf(body).text == "Crate | Holds:\n\nPart | Count\nPin | 4\n"
+
+
+def test_the_words_of_a_drawn_shape_and_of_word_art_are_read():
+    drawn = r"{\*\do\dobxpage\dptxbx{\dptxbxtext Keep dry.\par}\dpx1}"
+    art = r"{\shp{\*\shpinst{\sp{\sn shapeType}{\sv 136}}{\sp{\sn gtextUNICODE}{\sv Caf\'e9}}}}"
+    assert read_rtf(f"Top{drawn}{art}").text.split() == ["Top", "Keep", "dry.", "Café"]

@@ -7,6 +7,7 @@ import xlwt
 from openpyxl.comments import Comment
 from support.documents import make_zip
 
+from notebound.apps.cli.main import main
 from notebound.documents.readers import read_document
 from notebound.documents.readers.office.number_formats import formatter
 
@@ -122,3 +123,38 @@ def test_a_binary_workbook_gives_its_values_and_says_what_it_lacks(tmp_path):
     document = read_document(make_zip(tmp_path / "a.xlsb", members))
     assert (document.text, document.parts[0].label) == ("2.5\n", "sheet Log")
     assert "number formats" in document.warnings[0]
+
+
+@pytest.mark.parametrize("is_filtered", [False, True])
+def test_a_hidden_row_is_marked_and_is_doubtful_unless_a_filter_hides_it(tmp_path, is_filtered, capsys):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
+        sheet = workbook.add_worksheet("Rates")
+        for number, row in enumerate([["Part", "Price"], ["Old pin", 3], ["Pin", 4]]):
+            sheet.write_row(number, 0, row)
+        sheet.set_row(1, options={"hidden": True})
+        if is_filtered:
+            sheet.autofilter("A1:B3")
+            sheet.filter_column_list(0, ["Pin"])
+
+    document = read_document(tmp_path / "a.xlsx")
+    main(["read", str(tmp_path / "a.xlsx")])
+
+    mark = "[filtered out]" if is_filtered else "[hidden row]"
+    assert capsys.readouterr().out == f"[sheet Rates]\nPart | Price\nOld pin | 3 {mark}\nPin | 4\n"
+    assert document.row_at(at := document.text.index("3")).cells[1].text == "3"
+    assert bool(document.doubt(at, at + 1)) != is_filtered and not document.doubt(at + 20, at + 30)
+
+
+@pytest.mark.parametrize(
+    ("shown", "value", "text"),
+    [
+        ("$20", 19.99, "$19.99"),
+        ("-1.235 €", -1234.5, "-1.234,5 €"),
+        ("1.2 M", 1234000, "1.234 M"),
+        ("7 kg", 7, "7 kg"),
+    ],
+)
+def test_an_opendocument_cell_loses_no_digit_to_its_format(tmp_path, shown, value, text):
+    cell = f'<table-cell value="{value}"><p>{shown}</p></table-cell>'
+    make_zip(tmp_path / "a.ods", {"content.xml": f"<a><table><table-row>{cell}</table-row></table></a>"})
+    assert read_document(tmp_path / "a.ods").text == f"{text}\n"

@@ -211,3 +211,11 @@ def test_every_word_of_any_text_is_searched_unless_it_is_furniture(pieces, name)
     assert "".join(document.text[a:b] for a, b in sorted(spans)).translate(BLANKS) == document.text.translate(
         BLANKS
     )
+
+
+def test_an_item_that_its_series_lacks_is_found_however_it_begins():
+    long = "The board heard the treasurer at length and had no question for her about the accounts"
+    items = ["Call to Order", "Accounts", "2025 Budget", "Repairs", "Elections", "2026 Plans"]
+    text = "".join(f"{n}. {item}\n{long}{'.' * (n != 4)}\n" for n, item in enumerate(items, 1))
+    names = [section.name for section in outline(read_bytes(text.encode(), "a.txt"))]
+    assert names == [f"{n}. {item}" for n, item in enumerate(items, 1)]

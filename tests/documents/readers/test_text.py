@@ -55,7 +55,7 @@ def outline(document):
 
 def test_markdown_keeps_its_lines_and_its_structure_is_marked():
     document = read_bytes(MARKDOWN.encode(), "a.MD")
-    assert (document.text.split("\n")[3:], document.title) == (MARKDOWN.split("\n")[3:], "Pump manual")
+    assert (document.typed.split("\n")[3:], document.title) == (MARKDOWN.split("\n")[3:], "Pump manual")
     assert outline(document) == [(1, "Setup"), (2, "Parts in C#")]
     place = document.place(document.text.index("Seal"))
     assert (str(place), place.heading, place.headers) == ("line 15", "Parts in C#", "Part | Price")

@@ -13,9 +13,9 @@ def passages(document):
 def test_a_passage_carries_its_headings_and_never_crosses_one():
     text = "# Guide\n\n## Pumps\n\nOil them.\n\n### Seals\n\nChange them.\n\n## Tanks\n\nDrain them.\n"
     assert [(found.headings, found.text) for found in passages(read_bytes(text.encode(), "a.md"))] == [
-        (("Guide", "Pumps"), "# Guide\n\n## Pumps\n\nOil them."),
-        (("Guide", "Pumps", "Seals"), "### Seals\n\nChange them."),
-        (("Guide", "Tanks"), "## Tanks\n\nDrain them."),
+        (("Guide", "Pumps"), "Guide\n\nPumps\n\nOil them."),
+        (("Guide", "Pumps", "Seals"), "Seals\n\nChange them."),
+        (("Guide", "Tanks"), "Tanks\n\nDrain them."),
     ]
 
 

@@ -29,9 +29,9 @@ def told(docs, out, *calls, **options):
     [
         ({"path": "report.pdf", "page": 3}, "Ships came in."),
         ({"path": "rep*", "page": "3-5"}, f"Ships came in. [page 4] {ROW} [page 5] Gulls went out."),
-        ({"path": "handbook.md", "section": "leave"}, "## Leave Twenty days. ### Sick leave Ten days."),
-        ({"path": "handbook.md", "line": "3-5"}, "Welcome. ## Leave"),
-        ({"path": "handbook.md", "line": 13}, "## Pay Monthly."),
+        ({"path": "handbook.md", "section": "leave"}, "Leave Twenty days. Sick leave Ten days."),
+        ({"path": "handbook.md", "line": "3-5"}, "Welcome. Leave"),
+        ({"path": "handbook.md", "line": 13}, "Pay Monthly."),
     ],
 )
 def test_a_read_gives_what_was_asked_for_and_no_more(docs, out, wanted, words):

@@ -16,6 +16,7 @@ from msgspec import Struct
 
 from notebound.documents.library import rules
 from notebound.documents.library.stamps import Stamp, stamp_of
+from notebound.documents.readers.formats import IN_THE_CLOUD
 from notebound.documents.text.reference import Work
 from notebound.errors import Unreadable
 from notebound.gate.paths import LOOP
@@ -113,7 +114,9 @@ class Folder:
                 try:
                     is_link = entry.is_symlink() or _is_junction(entry)
                     is_folder = not is_link and entry.is_dir(follow_symlinks=False)
-                    if reason := self._reason(scope, entry.name, source, entry.path, is_folder):
+                    if entry.name.endswith(".icloud") and entry.name[0] == "." and entry.name[1:-7]:
+                        self._account_for_placeholder(scope, entry.name[1:-7], listing)
+                    elif reason := self._reason(scope, entry.name, source, entry.path, is_folder):
                         listing.leave_out(source + "/" * is_folder, reason)
                     elif is_folder:
                         pending.append(_Scope(entry.path, source + "/", scope.gitignores))
@@ -160,6 +163,14 @@ class Folder:
                 raise Unreadable(reason)
             scope = _Scope(str(child), source + "/", scope.gitignores)
         return path
+
+    def _account_for_placeholder(self, scope: _Scope, name: str, listing: Listing) -> None:
+        """iCloud leaves a hidden file in the place of one that it has moved off the disk."""
+        source = scope.prefix + source_name(name)
+        if reason := self._reason(scope, name, source, scope.path + os.sep + name, is_folder=False):
+            listing.leave_out(source, reason)
+        elif not os.path.lexists(scope.path + os.sep + name):
+            listing.skipped.append(SkippedFile(source, IN_THE_CLOUD))
 
     def _account_for_link(self, source: str, link: Path, listing: Listing) -> None:
         """No link is followed: what it leads to is either listed under its own name, or off limits."""

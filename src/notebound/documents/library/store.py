@@ -205,5 +205,5 @@ def is_damage(error: BaseException) -> bool:
 def _entry(path: bytes, stamp: Stamp, outcome: Outcome) -> Entry:
     if isinstance(outcome, str):
         return Entry(stamp, reason=outcome, path=path)
-    digest, language = records.short_hash(outcome.text), detect_language(outcome.text)
+    digest, language = records.short_hash(outcome.typed), detect_language(outcome.text)
     return Entry(stamp, "", digest, language, outcome.warnings, len(outcome.text), path)

@@ -4,6 +4,8 @@ A format is one module with `read(source: Source) -> Document`, and one line in 
 """
 
 import stat
+from contextlib import suppress
+from functools import lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 
@@ -12,7 +14,7 @@ from notebound.documents.readers.source import Source
 from notebound.documents.text.document import Document
 from notebound.errors import Unreadable
 
-VERSION = 30
+VERSION = 31
 """Cached text is keyed on this: raise it with any change to what a reader returns."""
 CANNOT_OPEN = "cannot be opened"
 """Starts a reason that lies outside the file, and may pass while the file stays the same."""
@@ -33,7 +35,22 @@ def read_document(path: Path, *, ocr: bool = True) -> Document:
             data = file.read()
     except OSError as error:
         raise Unreadable(f"{CANNOT_OPEN}: {error.strerror or error}") from error
-    return read_bytes(data, path.name, ocr=ocr)
+    folder = path.absolute().parent
+    return read_source(Source(data, path.name, ocr, folder=folder.name, above=partial(_beside, folder)))
+
+
+def _beside(folder: Path, name: str) -> bytes:
+    """No link is followed. It is kept in memory, since every day of an export asks for it."""
+    with suppress(OSError):
+        status = (path := folder.parent / name).lstat()
+        if stat.S_ISREG(status.st_mode) and status.st_size <= limits.TEXT_BYTES:
+            return _as_of(path, status.st_mtime_ns, status.st_size)
+    return b""
+
+
+@lru_cache(maxsize=4)
+def _as_of(path: Path, *stamp: int) -> bytes:
+    return path.read_bytes()
 
 
 def read_bytes(data: bytes, name: str, *, ocr: bool = True, charset: str | None = None) -> Document:

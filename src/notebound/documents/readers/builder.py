@@ -1,6 +1,7 @@
 """Assembles a `Document` from paragraphs, headings and rows, keeping the offsets right."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from notebound.documents.text.document import Document, Heading, Part, Table
 from notebound.documents.text.quantities import stated_unit
 
 _LONGEST_CAPTION = 200
+_WORD = re.compile(r"\w++(?:[.,]\d++)*+")
 
 
 class Builder:
@@ -24,6 +26,9 @@ class Builder:
         self._clauses: list[Heading] = []
         self._furniture: list[tuple[int, int]] = []
         self._warnings: list[str] = []
+        self._doubtful: list[tuple[int, int, str]] = []
+        self._doubted_words: dict[str, str] = {}
+        self._marks: list[tuple[int, int, str]] = []
         self._has_included = False
 
     def part(self, label: str, page: int | None = None) -> None:
@@ -54,6 +59,18 @@ class Builder:
         if self._length > start:
             self._furniture.append((start, self._length - 2))
 
+    @contextmanager
+    def doubtful(self, reason: str) -> Iterator[None]:
+        """What is added inside is never a sure answer, unless the reason is empty."""
+        start = self._length
+        yield
+        if reason and self._length > start:
+            self._doubtful.append((start, self._length - 2, reason))
+
+    def doubt(self, word: str, reason: str) -> None:
+        """The word or figure is never a sure answer, wherever it stands."""
+        self._doubted_words[word] = reason
+
     def margins(self, texts: Iterable[str]) -> None:
         """Headers and footers, each once. A bare page number is left out."""
         self.part("header or footer")
@@ -83,7 +100,7 @@ class Builder:
     def _add_table(
         self, run: list[Row], columns: list[str], header_rows: int, numbered: bool, caption: str
     ) -> None:
-        text, above = "\n".join(join_cells(row.cells) for row in run), self._lines_above()
+        text, above = "\n".join(join_cells(row.cells) + row.mark for row in run), self._lines_above()
         table = Table(
             self._length,
             self._length + len(text),
@@ -121,18 +138,25 @@ class Builder:
         self._clauses += [Heading(c.start + shift, c.level, c.text) for c in document.clauses]
         self._furniture += [(start + shift, end + shift) for start, end in document.furniture]
         self._warnings += [prefix + warning for warning in document.warnings]
+        self._doubtful += [(start + shift, end + shift, why) for start, end, why in document.doubtful]
+        last = shift + len(document.text.rstrip())
+        self._marks += [(min(a + shift, last), min(b + shift, last), typed) for a, b, typed in document.marks]
         self.verbatim(document.text)
 
     def warn(self, warning: str) -> None:
         self._warnings.append(warning)
 
-    def build(self, title: str = "", *, date: str = "", authors: Iterable[str] = ()) -> Document:
+    def build(
+        self, title: str = "", *, date: str = "", authors: Iterable[str] = (), as_found: bool = False
+    ) -> Document:
         """The first heading stands in for a missing title. `date` is as "2024-03-01".
 
-        Numbered clauses and the like are found here, unless it is made of documents that already have theirs.
+        Numbered clauses and the like are found here, unless it is made of documents that already have theirs,
+        or is taken `as_found`.
         """
+        text = "\n\n".join(self._blocks) + "\n"
         document = Document(
-            text="\n\n".join(self._blocks) + "\n",
+            text=text,
             title=one_line(title) or next((heading.text for heading in self._headings), ""),
             headings=tuple(heading for heading in self._headings if heading.start < self._length),
             parts=tuple(part for part in self._parts if part.start < self._length),
@@ -142,12 +166,22 @@ class Builder:
             furniture=tuple(self._furniture),
             date=date,
             authors=tuple(filter(None, map(one_line, authors))),
+            doubtful=tuple(sorted([*self._doubtful, *doubted(text, self._doubted_words)])),
+            marks=tuple(self._marks),
         )
-        return document if self._has_included else structure.complete(document)
+        return document if self._has_included or as_found else structure.complete(document)
+
+
+def doubted(text: str, reasons: Mapping[str, str]) -> list[tuple[int, int, str]]:
+    """Where these words stand. The signs around a word make no difference."""
+    bare = {found[0]: reason for word, reason in reasons.items() for found in _WORD.finditer(word)}
+    return [(*word.span(), bare[word[0]]) for word in _WORD.finditer(text if bare else "") if word[0] in bare]
 
 
 def _cleaned(rows: Iterable[Row]) -> list[Row]:
-    cleaned = (Row(row.number, [one_line(cell) if cell else "" for cell in row.cells]) for row in rows)
+    cleaned = (
+        Row(row.number, [one_line(cell) if cell else "" for cell in row.cells], row.mark) for row in rows
+    )
     return [row for row in cleaned if any(row.cells)]
 
 

@@ -1,5 +1,6 @@
 """Bytes to text, in whatever encoding they were saved. chardet tells which."""
 
+import codecs
 import re
 from contextlib import suppress
 
@@ -27,6 +28,11 @@ def decode(data: bytes, declared: str | None = None) -> str:
     start = max(0, len(data) - len(data.lstrip(_ASCII)) - _CONTEXT)
     encoding = _detect(data[start:], declared) or "cp1252"
     return data.decode(encoding, "replace").removeprefix("\ufeff").replace("\0", "")
+
+
+def in_bytes(data: bytes) -> bytes:
+    """For a format whose syntax is ASCII bytes, which Windows programs also save as UTF-16."""
+    return decode(data).encode() if b"\0" in data[:8] else data.removeprefix(codecs.BOM_UTF8)
 
 
 def is_binary(head: bytes) -> bool:

@@ -12,7 +12,9 @@ ZIP = b"PK\x03\x04"
 ENCRYPTED_OFFICE = "EncryptedPackage".encode("utf-16-le")
 LOCKED = "password-protected; save a copy without the password"
 EMPTY = "empty: it holds no text"
+IN_THE_CLOUD = "only a placeholder for a file in the cloud; download it, as with Download Now in Finder"
 
+_SLACK = re.compile(rb'"type":\s*"message"|"ts":\s*"\d{9,10}\.\d{6}"|"client_msg_id"')
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _XML_ROOT = re.compile(rb"(?:\s|<\?.*?\?>|<!--.*?-->|<![^>\[]*+(?:\[.*?\]\s*)?>)*+<([\w:-]++)", re.DOTALL)
 _XML_ROOTS = {
@@ -51,6 +53,7 @@ _TEXTUAL = _by_ending(
         "plain.bibtex": "bib bibtex",
         "html.jats": "nxml jats",
         "plain.notebook": "ipynb",
+        "exports.calendar": "ics ical icalendar",
     }
 )
 _PACKED = _by_ending(
@@ -76,11 +79,24 @@ _ADVICE = _by_ending(
         "an archive; unpack it into the folder": "gz tgz bz2 xz 7z rar tar",
     }
 )
+_PLACEHOLDERS = _by_ending(
+    {
+        IN_THE_CLOUD: "icloud nextcloud owncloud cloud cloudf rsls",
+        "only a link to a file in Google Drive; download that as Word, Excel or PDF into the folder": (
+            "gdoc gsheet gslides gdraw gform gtable gsite gmap gjam gnote gscript"
+        ),
+        "only a link to a file in Dropbox Paper; export that as Word into the folder": "paper papert",
+    }
+)
+_LFS_POINTER = b"version https://git-lfs."
+_IN_GIT_LFS = "only a pointer to a file in Git LFS; run `git lfs pull`"
 
 
 def choose(name: str, head: bytes) -> str:
     """The name of the reader's module."""
     ending = _ending(name)
+    if advice := _PLACEHOLDERS.get(ending) or _IN_GIT_LFS * head.startswith(_LFS_POINTER):
+        raise Unreadable(advice)
     if not head:
         raise Unreadable(EMPTY)
     if ending in _PLAIN:
@@ -93,8 +109,12 @@ def choose(name: str, head: bytes) -> str:
         return _of_its_age(_PACKED[ending], head)
     if ending in _IMAGES:
         return _IMAGES[ending]
+    if ending == "p7m":
+        return "containers.signed"
     if is_binary(head) and ending not in _PACKED:
         raise Unreadable(_ADVICE.get(ending, BINARY))
+    if ending == "json" and _SLACK.search(head.replace(b"\0", b"")):
+        return "exports.slack"
     return _TEXTUAL.get(ending) or _by_content(ending, head)
 
 
@@ -118,6 +138,8 @@ def _by_content(ending: str, head: bytes) -> str:
         return "html.reader"
     if (root := _XML_ROOT.match(start)) and (reader := _by_root(root[1], start)):
         return reader
+    if start.startswith(b"begin:vcalendar") and ending != "vcs":
+        return "exports.calendar"
     if _MAILBOX.match(start):
         return "containers.mbox"
     if ending in _PACKED and _MAIL.match(start):

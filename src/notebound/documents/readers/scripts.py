@@ -9,6 +9,8 @@ RAISED, LOWERED, LEVEL = "\ufdd0", "\ufdd1", "\ufdd2"
 SHIFTS = {"superscript": RAISED, "subscript": LOWERED, "sup": RAISED, "sub": LOWERED}
 STRUCK_OUT = "[struck out: "
 """Opens text that a reader sees with a line through it. "]" closes it."""
+ORDINAL_ENDING = r"(?i:st|nd|rd|th|[oºªh]|[eè](?:r|re|me|s)?|re|de|ste)"
+"""Raised after a number, these are no power."""
 
 _LINE_STARTS, _LINE_ENDS = "\ufdd3", "\ufdd4"
 _BROKEN_LINE = re.compile(f"{_LINE_ENDS}(\\s*+){_LINE_STARTS}")
@@ -18,6 +20,9 @@ _SPLIT_RUN = re.compile(
     f"([{RAISED}{LOWERED}])[^{RAISED}{LOWERED}{LEVEL}]*+(?:{LEVEL}\\1[^{RAISED}{LOWERED}{LEVEL}]*+)+"
 )
 _IN_A_NUMBER = re.compile(rf"(\d[.,]?)({_ANY}++)(?=([-+−–]?)\d)")
+_RAISED_LETTERS = re.compile(
+    rf"(?<=\d){LEVEL}*+{RAISED}(?!{ORDINAL_ENDING}{LEVEL})(?=[-+−–]?[^\W\d_][^{LEVEL}\s]{{0,4}}{LEVEL})"
+)
 _SHIFT = re.compile(_ANY)
 
 
@@ -32,7 +37,7 @@ def struck(text: str) -> str:
 
 
 def spell_out(text: str) -> str:
-    """Gives "10^6" and "101_2", but "m2", "H2O" and "21st", which is how people search for those."""
+    """Gives "10^6", "2^n" and "101_2", but "m2", "H2O" and "21st", which is how people search for those."""
     if text.isascii():
         return text
     if _LINE_STARTS in text or _LINE_ENDS in text:
@@ -40,7 +45,7 @@ def spell_out(text: str) -> str:
     if not _SHIFT.search(text):
         return text
     text = _SPLIT_RUN.sub(lambda run: run[0].replace(LEVEL + run[1], ""), text)
-    return _SHIFT.sub("", _IN_A_NUMBER.sub(_separate, text))
+    return _SHIFT.sub("", _IN_A_NUMBER.sub(_separate, _RAISED_LETTERS.sub("^", text)))
 
 
 def _separate(found: re.Match[str]) -> str:

@@ -1,6 +1,7 @@
 """What a reader is given."""
 
 import re
+from collections.abc import Callable
 
 from msgspec import Struct, field
 
@@ -25,6 +26,10 @@ class Source(Struct, frozen=True):
     depth: int = 0
     """How many files it lies inside."""
     unpacked: Unpacked = field(default_factory=Unpacked)
+    folder: str = ""
+    """The name of the folder that it lies in."""
+    above: Callable[[str], bytes] = lambda name: b""
+    """Gives a file that lies beside that folder, as an export's list of people does, or nothing."""
 
     def text(self, declared: str | None = None) -> str:
         """The data as text whose lines end in "\\n". `declared` is the encoding that the file names."""

@@ -28,6 +28,12 @@ def sign(code: int, font: str) -> str:
     return _FONTS.get(font.lower(), {}).get(code % _PRIVATE, UNKNOWN)
 
 
+def tick(bullet: str, font: str = "") -> str:
+    """A list's bullet, if it says yes or no. Any other says nothing."""
+    shown = as_shown(bullet.strip(), font.strip("'\""))
+    return shown if len(shown) == 1 and shown in "☐☑☒✓✔✗✘✅❌" else ""
+
+
 def as_shown(text: str, font: str) -> str:
     if not (signs := _FONTS.get(font.lower())):
         return text

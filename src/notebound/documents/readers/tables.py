@@ -13,6 +13,8 @@ _HEADER_WITHIN_ROWS = 30
 class Row(NamedTuple):
     number: int
     cells: list[str]
+    mark: str = ""
+    """Follows its last cell."""
 
 
 def join_cells(cells: list[str]) -> str:
@@ -96,7 +98,7 @@ def _without_empty_columns(rows: list[Row]) -> list[Row]:
         if not unused:
             return rows
     return [
-        Row(row.number, [cell for column, cell in enumerate(row.cells) if column not in unused])
+        row._replace(cells=[cell for column, cell in enumerate(row.cells) if column not in unused])
         for row in rows
     ]
 

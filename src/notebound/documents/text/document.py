@@ -123,6 +123,17 @@ class Document(Struct, frozen=True):
     """Of a paper, or of whatever a bibliography among the documents lists."""
     doubtful: tuple[tuple[int, int, str], ...] = ()
     """The stretches that may be misread, each with the reason. Their words are never a sure answer."""
+    marks: tuple[tuple[int, int, str], ...] = ()
+    """The stretches, in order, that the file has in other signs: Markdown's "**" is an empty one."""
+
+    @property
+    def typed(self) -> str:
+        """The text with its marks."""
+        pieces, kept = [], 0
+        for start, end, typed in self.marks:
+            pieces += [self.text[kept:start], typed]
+            kept = end
+        return "".join([*pieces, self.text[kept:]])
 
     def doubt(self, start: int, end: int) -> str:
         """Why the words between these offsets may not be what the file shows. Empty if they are."""

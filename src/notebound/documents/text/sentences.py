@@ -25,6 +25,7 @@ _ORDINAL = re.compile(r"\b(?:[aiA]m|Im|vom|zum|zur|bis|und|[dD](?:e[mnrs]|ie|as)
 _MONTH = re.compile(r"\s+(?:J[aä]n|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez|Jahrh)")
 _ITEM = re.compile(r"\s*(?:[-*+•◦▪●‣]|\(?\d{1,2}[.)]|\([a-z]\)|#\.|>>>|\.\.|:\w[\w ]*:)\s")
 _ALONE = re.compile(r"\s*(?:#{1,6}\s|\.\. [\w:-]+::|```|([^\w\s])\1{2,}\s*$|\+[-=]{2}|\|)|.* \| ")
+_FIELD = re.compile(r"[^\W\d][\w.-]*+(?: [\w-]++){0,2}:(?: |$)")
 _FIGURES = re.compile(r"(?:\s[$€£(\s-]*(?:\d[\d.,]*|[—–])[ )%]*){2}$")
 _BETWEEN_RECORDS = re.compile(r'\},?(?=\s*(?:"[^"\n]{0,80}": *)?\{\s*(?:"|\Z))')
 _WEAKER_BOUNDARIES = (re.compile(r"(?<=[.!?])\s|\n"), re.compile(r"[;；]"), re.compile(r"[,，、]|\s"))
@@ -47,6 +48,11 @@ def split_sentences(text: str, start: int = 0, end: int | None = None) -> list[S
 def is_row(line: str) -> bool:
     """Whether a line has cells, or ends in columns of figures as a table in a PDF does."""
     return " | " in line or bool(_FIGURES.search(line[-60:].rstrip()))
+
+
+def is_field(line: str) -> bool:
+    """Whether a line gives a name and its value, as a note's property or a message's header does."""
+    return bool(found := _FIELD.match(line)) and bool(line[found.end() :].strip())
 
 
 def is_label(line: str, following: str) -> bool:
@@ -77,7 +83,7 @@ def _runs(text: str, start: int, end: int) -> Iterator[Span]:
 def _wraps(line: str, following: str, width: int) -> bool:
     if _ALONE.match(line) or _ALONE.match(following) or _ITEM.match(following):
         return False
-    if is_label(line, following):
+    if is_label(line, following) or (_FIELD.match(following) and (_FIELD.match(line) or _ITEM.match(line))):
         return False
     if following.lstrip()[:1].islower():
         return True

@@ -49,10 +49,19 @@ def _asked_for(document: "Document", arguments: argparse.Namespace) -> str:
             spans = [(section.start, section.end) for section in find_sections(document, arguments.section)]
             spans = spans or [section_span(document, arguments.section)]
         else:
-            return _outline(document) if arguments.outline else document.text
+            return _outline(document) if arguments.outline else _with_sheet_names(document)
     except NoSuchStretch as reason:
         raise UsageError(str(reason).replace("The outline", "--outline")) from reason
     return "\n\n".join(document.text[start:end].strip("\n") for start, end in spans)
+
+
+def _with_sheet_names(document: "Document") -> str:
+    """A workbook is cited by sheet and row, so these lines shift no place."""
+    text = document.text
+    for part in reversed(document.parts):
+        if part.label.startswith("sheet ") and (table := document.table_at(part.start)) and table.rows:
+            text = f"{text[: part.start]}[{part.label}]\n{text[part.start :]}"
+    return text
 
 
 def _outline(document: "Document") -> str:

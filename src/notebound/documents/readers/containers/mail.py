@@ -1,6 +1,5 @@
 """Emails with their attachments, and web pages saved as one MHTML file."""
 
-import codecs
 import email
 import email.policy
 from collections.abc import Iterator, Mapping
@@ -13,8 +12,9 @@ from mimetypes import guess_extension
 
 from notebound.documents.readers import limits, read_source
 from notebound.documents.readers.builder import Builder, one_line
+from notebound.documents.readers.containers import signed
 from notebound.documents.readers.containers.members import add_part, inside
-from notebound.documents.readers.encoding import decode
+from notebound.documents.readers.encoding import decode, in_bytes
 from notebound.documents.readers.html import reader as html
 from notebound.documents.readers.source import Source
 from notebound.documents.text.document import Document
@@ -23,7 +23,7 @@ from notebound.errors import Unreadable
 _HEADERS = ("Subject", "From", "To", "Cc", "Bcc", "Date")
 _BODIES = ("text/plain", "text/html")
 _INVITATIONS = ("calendar", "ics")
-_ENCRYPTED = "encrypted; save a decrypted copy from your mail program"
+_WRAPPED = ("pkcs7-mime", "x-pkcs7-mime")
 _LONGEST_CONTENT_HEADER = 4000
 
 
@@ -39,8 +39,7 @@ _POLICY = email.policy.default.clone(header_factory=_parsed)
 
 
 def read(source: Source) -> Document:
-    data = source.data.removeprefix(codecs.BOM_UTF8).lstrip()
-    message = email.message_from_bytes(data, policy=_POLICY)
+    message = email.message_from_bytes(in_bytes(source.data).lstrip(), policy=_POLICY)
     headers = {name: _header(message, name) for name in _HEADERS if name in message}
     builder = begin(headers)
     for part in _parts(message, 1):
@@ -83,6 +82,9 @@ def _parts(message: EmailMessage, depth: int) -> Iterator[EmailMessage]:
     """One version of the body, then the attachments, without logos, style sheets and signatures."""
     limits.check_depth(depth)
     subtype = message.get_content_subtype()
+    if inner := _signed_message(message):
+        yield from _parts(inner, depth + 1)
+        return
     if message.get_content_maintype() != "multipart" or not message.is_multipart() or subtype == "encrypted":
         if not _is_picture_in_the_text(message):
             yield message
@@ -103,6 +105,15 @@ def _parts(message: EmailMessage, depth: int) -> Iterator[EmailMessage]:
             parts = parts[:1]
     for part in parts:
         yield from _parts(part, depth + 1)
+
+
+def _signed_message(part: EmailMessage) -> EmailMessage | None:
+    """One that turns out to be encrypted is named as an attachment that cannot be read."""
+    name = (part.get_filename() or "").lower()
+    if name == "smime.p7m" or (not name and part.get_content_subtype() in _WRAPPED):
+        with suppress(Unreadable):
+            return email.message_from_bytes(signed.content(_payload(part)), policy=_POLICY)
+    return None
 
 
 def _is_version(part: EmailMessage) -> bool:
@@ -132,10 +143,12 @@ def _file_name(part: EmailMessage, name: str) -> str:
 
 
 def _attachment(outer: Source, part: EmailMessage, name: str) -> Document:
-    if part.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
-        raise Unreadable(_ENCRYPTED)
+    if part.get_content_subtype() == "encrypted":
+        raise Unreadable(signed.ENCRYPTED)
     name = _file_name(part, name)
-    if "." not in name:
+    if part.get_content_subtype() in _WRAPPED:
+        name = f"{name.removesuffix('.p7m')}.p7m"
+    elif "." not in name:
         name += guess_extension(part.get_content_type()) or ""
     return read_source(inside(outer, name, _payload(part), part.get_content_charset()))
 

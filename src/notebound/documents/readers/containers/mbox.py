@@ -1,6 +1,5 @@
 """Mailboxes: one email after another."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 from notebound.documents.readers import read_source
 from notebound.documents.readers.builder import Builder
 from notebound.documents.readers.containers.members import add_part
+from notebound.documents.readers.encoding import in_bytes
 from notebound.documents.readers.source import Source
 from notebound.documents.text.document import Document, Heading
 
@@ -20,7 +20,7 @@ _ESCAPED = re.compile(rb"^>(>*+From )", re.MULTILINE)
 
 def read(source: Source) -> Document:
     builder = Builder()
-    mailbox = source.data.removeprefix(codecs.BOM_UTF8)
+    mailbox = in_bytes(source.data)
     # Mail programs on the old Mac OS ended their lines with a carriage return alone.
     mailbox = mailbox if b"\n" in mailbox else mailbox.replace(b"\r", b"\n")
     for number, data in enumerate(_messages(mailbox), 1):

@@ -4,9 +4,12 @@ import io
 import lzma
 import zlib
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
+from pathlib import PurePosixPath
 from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from msgspec.structs import replace
 
 from notebound.documents.readers import formats, limits, read_source
 from notebound.documents.readers.builder import Builder
@@ -27,23 +30,33 @@ def read(source: Source) -> Document:
     size = sum(member.file_size for _, member in members)
     limits.check_size(size, limits.MEMBER_BYTES, "the size of the files within it")
     builder = Builder()
+    by_path = dict(members)
+
+    @lru_cache(maxsize=4)
+    def above(folder: PurePosixPath, name: str) -> bytes:
+        member = by_path.get(str(folder / name))
+        return _unpacked(archive, member) if member else b""
+
+    def read_member(path: str, member: ZipInfo) -> Document:
+        inner, folder = inside(source, path, _unpacked(archive, member)), PurePosixPath(path).parent
+        return read_source(replace(inner, folder=folder.name, above=partial(above, folder.parent)))
+
     for path, member in members:
-        add_part(builder, path, partial(_read_member, source, archive, member, path))
+        add_part(builder, path, partial(read_member, path, member))
     return builder.build(source.name.rpartition("/")[2].rpartition(".")[0])
 
 
-def _read_member(outer: Source, archive: ZipFile, member: ZipInfo, path: str) -> Document:
+def _unpacked(archive: ZipFile, member: ZipInfo) -> bytes:
     if member.flag_bits & _ENCRYPTED:
         raise Unreadable(formats.LOCKED)
     limits.check_size(member.file_size, limits.FILE_BYTES, "the file")
     try:
         with archive.open(member) as file:
-            data = file.read(member.file_size)
+            return file.read(member.file_size)
     except NotImplementedError as error:
         raise Unreadable("packed in an unusual way; unpack it into the folder") from error
     except (BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError) as error:
         raise Unreadable("damaged; download or pack it again") from error
-    return read_source(inside(outer, path, data))
 
 
 def _path(member: ZipInfo) -> str:

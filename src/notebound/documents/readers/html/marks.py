@@ -4,6 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from notebound.documents.readers.html.icons import first_words
 from notebound.documents.readers.numerals import numeral
 
 _LIST_STYLE = re.compile(r"list-style(?:-type)?\s*:\s*([\w-]+)", re.IGNORECASE)
@@ -23,16 +24,12 @@ def number_lists(page: LexborHTMLParser) -> None:
         number = _number(listed, "start", len(items) if step < 0 else 1)
         for item in items:
             number = _number(item, "value", number)
-            if words := _first_words(item):
+            if words := first_words(item):
                 words.insert_before(f"{numeral(number, first)}. ")
             number += step
 
 
 def fill_forms(page: LexborHTMLParser) -> None:
-    for box in page.css(
-        "form input:is([type=checkbox i], [type=radio i]), :is(li, td, p, label) > input[type=checkbox i]"
-    ):
-        box.insert_before("☒ " if "checked" in box.attributes else "☐ ")
     for field in page.css(_TYPED):
         field.insert_before(f" {field.attributes['value'] or ''} ")
     for menu in page.css("select"):
@@ -43,13 +40,3 @@ def fill_forms(page: LexborHTMLParser) -> None:
 def _number(node: LexborNode, name: str, otherwise: int) -> int:
     found = _WHOLE_NUMBER.match(node.attributes.get(name) or "")
     return int(found[1]) if found else otherwise
-
-
-def _first_words(item: LexborNode) -> LexborNode | None:
-    """None for an item that only holds another list, or starts with code or a table."""
-    for node in item.traverse(include_text=True):
-        if node.tag in ("ol", "ul", "pre", "table"):
-            return None
-        if node.is_text_node and (node.text_content or "").strip():
-            return node
-    return None

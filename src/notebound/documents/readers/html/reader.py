@@ -9,8 +9,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from notebound.documents.readers import limits
 from notebound.documents.readers.builder import Builder
 from notebound.documents.readers.html.blocks import add_blocks
+from notebound.documents.readers.html.icons import spell_icons
 from notebound.documents.readers.html.marks import fill_forms, number_lists
-from notebound.documents.readers.html.scripts import mark_scripts
+from notebound.documents.readers.html.scripts import mark_scripts, styled_figures
 from notebound.documents.readers.source import Source
 from notebound.documents.text.document import Document
 from notebound.documents.text.periods import stated_date
@@ -50,6 +51,8 @@ _NOTICES = (
 def read(source: Source) -> Document:
     page = parse_for_blocks(source)
     builder = Builder()
+    for figure in styled_figures(page):
+        builder.doubt(figure, "a style sheet that is not in the file may raise its last digits")
     if page.body:
         add_blocks(builder, _content(page.body))
     title = page.css_first("head > title")
@@ -98,6 +101,7 @@ def parse_for_blocks(source: Source, stylesheet: str = "") -> LexborHTMLParser:
     """Like `parse`, with the marks in its text that `Builder` spells out."""
     page = _load(source)
     mark_scripts(page, stylesheet)
+    spell_icons(page)
     number_lists(_visible(page))
     fill_forms(page)
     return page

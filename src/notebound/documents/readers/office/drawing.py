@@ -40,7 +40,12 @@ def _number(paragraph: Element, counts: dict[int, tuple[dict[str, str], int]]) -
     for ended in [one for one in counts if one >= level]:
         del counts[ended]
     if (own := paragraph.find("pPr/buAutoNum")) is None:
-        return ""
+        font = "".join(one.get("typeface", "") for one in paragraph.iterfind("pPr/buFont"))
+        return "".join(
+            f"{sign} "
+            for one in paragraph.iterfind("pPr/buChar")
+            if (sign := symbols.tick(one.get("char", ""), font))
+        )
     count = count + 1 if own.attrib == scheme else int(own.get("startAt", 1))
     counts[level] = own.attrib, count
     ((series, punctuation), *_) = _SCHEME.findall(own.get("type", ""))

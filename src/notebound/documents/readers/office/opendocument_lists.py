@@ -4,6 +4,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from notebound.documents.readers.numerals import numeral
+from notebound.documents.readers.symbols import tick
 
 _Levels = dict[int, Element]
 _Counts = dict[int, int]
@@ -66,7 +67,8 @@ def _advance(levels: _Levels, counts: _Counts, depth: int, start: str | None) ->
     own = levels[depth]
     counts[depth] = int(start or (counts[depth] + 1 if depth in counts else own.get("start-value", "1")))
     if not own.get("num-format"):
-        return ""
+        fonts = (one.get("font-family") or one.get("font-name", "") for one in own.iter("text-properties"))
+        return tick(own.get("bullet-char", ""), next(fonts, "").removesuffix("1"))
 
     def spell(level: int) -> str:
         definition = levels.get(level, own)

@@ -8,7 +8,7 @@ from collections import defaultdict
 from copy import copy
 from dataclasses import dataclass
 
-from striprtf.striprtf import charset_map, destinations, specialchars
+from striprtf.striprtf import charset_map, destinations, rtf_to_text, specialchars
 
 from notebound.documents.readers import limits, symbols
 from notebound.documents.readers.office.rtf_story import Story
@@ -23,13 +23,14 @@ _ESCAPE = re.compile(r"\\'(..)|[\r\n]")
 _FORMATTING = r"(?:\\[a-z]++\d*+|[\s{])*+"
 _SYMBOL_FIELD = re.compile(_FORMATTING + r'SYMBOL (\d{1,5}) \\\\f "([^"]{1,40})"')
 _CHECK_BOX = re.compile(rf"{_FORMATTING}FORMCHECKBOX.{{0,3000}}?\\formfield({_FORMATTING})", re.DOTALL)
+_WORD_ART = re.compile(r"\s*+\{\\sn gtextUNICODE\}\s*+\{\\sv ([^{}]*+)\}")
 _MARGINS = {kind + side for kind in ("header", "footer") for side in ("", "l", "r", "f")}
 _NOTES = {"footnote": "footnote", "annotation": "comment"}
-_SHAPES = {"shp", "shpgrp", "shpinst", "shptxt"}
-_BREAKS = {"par", "sect", "page", "shptxt", "\n", "\r"}
-_TABLE_WORDS = {"trowd", "clvmrg", "cellx", "cell", "row"}
+_SHAPES = {"shp", "shpgrp", "shpinst", "shptxt", "do", "dptxbxtext", "nesttableprops"}
+_BREAKS = {"par", "sect", "page", "shptxt", "dptxbxtext", "\n", "\r"}
+_TABLE_WORDS = {"trowd", "clvmrg", "cellx", "cell", "row", "nestcell", "nestrow"}
 _SHIFTS = {"super": RAISED, "up": RAISED, "sub": LOWERED, "dn": LOWERED}
-_CHARACTERS = {**specialchars, "nestcell": " ", "_": "-"}
+_CHARACTERS = {**specialchars, "_": "-"}
 
 
 @dataclass
@@ -39,6 +40,7 @@ class _Group:
     story: Story | None
     in_font_table: bool = False
     in_table: bool = False
+    in_nested_row: bool = False
     deleted: bool = False
     hidden: bool = False
     is_struck: bool = False
@@ -107,6 +109,7 @@ class Parser:
     def _enter(self, word: str, *, optional: bool) -> bool:
         """Sends the group's text where it belongs, if the word names a destination."""
         group = self._group
+        group.in_nested_row |= word == "nesttableprops"
         if word in _NOTES and not (group.deleted or group.hidden):
             notes = self.notes[_NOTES[word]]
             notes.append(Story())
@@ -115,6 +118,8 @@ class Parser:
         elif word in _MARGINS:
             self.margins.append(Story())
             group.story = self.margins[-1]
+        elif word == "nonesttables":
+            group.story = None
         elif word == "fonttbl":
             group.in_font_table = True
         elif (optional or word in destinations) and word not in _SHAPES:
@@ -132,6 +137,9 @@ class Parser:
             words = set(re.findall(r"\w+", field[1]))
             ticked = "ffres1" in words or ("ffdefres1" in words and "ffres0" not in words)
             return "☒" if ticked else "☐"
+        if destination == "sp" and (art := _WORD_ART.match(self._rtf, self._position)):
+            words = rtf_to_text(f"{{{art[1]}}}", errors="replace")
+            return f"\n{words}\n"
         return "[equation]" if destination == "mmath" else ""
 
     def _obey(self, word: str, number: int, story: Story) -> None:
@@ -147,7 +155,7 @@ class Parser:
                 self._write(symbols.as_shown(chr(number % 0x10000), self._font_names[group.font]))
                 self._to_skip = group.stand_ins
             case _ if word in _TABLE_WORDS:
-                story.shape_table(word)
+                story.shape_table(word, is_nested=group.in_nested_row)
             case _ if word in _BREAKS and not group.in_table:
                 story.end_paragraph()
             case _ if word in _BREAKS or word in _CHARACTERS:

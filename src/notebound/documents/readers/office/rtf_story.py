@@ -7,6 +7,7 @@ class Story:
         self._pieces: list[str] = []
         self._cells: list[str] = []
         self._above: list[str] = []
+        self._inner: list[str] = []
         self._column = 0
         self._merged: set[int] = set()
 
@@ -16,8 +17,22 @@ class Story:
     def end_paragraph(self) -> None:
         self._blocks.append(self._take())
 
-    def shape_table(self, word: str) -> None:
+    def shape_table(self, word: str, *, is_nested: bool) -> None:
+        """A table inside a cell follows what the outer row holds so far, with rows of its own."""
         match word:
+            case "nestcell":
+                words = self._take()
+                if not self._inner:
+                    before, _, words = words.rpartition("\n")
+                    if before.strip() or self._cells:
+                        self._blocks += [[*self._cells, before], ""]
+                        self._cells = []
+                self._inner.append(words)
+            case "nestrow":
+                self._blocks.append(self._inner)
+                self._inner = []
+            case _ if is_nested:
+                pass
             case "trowd":
                 self._column, self._merged = 0, set()
             case "clvmrg":
@@ -35,7 +50,7 @@ class Story:
 
     def blocks(self) -> list[str | list[str]]:
         """A paragraph is a string, and a table's row is a list."""
-        return [*self._blocks, *self._cells, _joined(self._pieces)]
+        return [*self._blocks, *self._cells, *self._inner, _joined(self._pieces)]
 
     def flat_text(self) -> str:
         texts = (block if isinstance(block, str) else " ".join(block) for block in self.blocks())

@@ -4,6 +4,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from notebound.documents.readers.numerals import numeral
+from notebound.documents.readers.symbols import tick
 
 _SERIES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I", "decimalZero": "01"}
 
@@ -58,8 +59,10 @@ class Numbering:
             count = counts.setdefault(index, _start(level))
             return "" if style in ("bullet", "none") else numeral(count, _SERIES.get(style, "1"))
 
-        is_bullet = value(levels[depth], "numFmt") == "bullet"
-        return "" if is_bullet else re.sub(r"%(\d)", spell, value(levels[depth], "lvlText"))
+        text = value(levels[depth], "lvlText")
+        if value(levels[depth], "numFmt") != "bullet":
+            return re.sub(r"%(\d)", spell, text)
+        return tick(text, next((fonts.get("ascii", "") for fonts in levels[depth].iter("rFonts")), ""))
 
 
 def value(element: Element, path: str) -> str:

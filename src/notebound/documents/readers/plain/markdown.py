@@ -1,18 +1,18 @@
 """Markdown, line for line, with its headings and tables marked."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from notebound.documents.readers import structure
+from notebound.documents.readers.plain.front_matter import front_matter
 from notebound.documents.readers.plain.markdown_inline import as_shown
+from notebound.documents.readers.plain.markdown_marks import without_marks
 from notebound.documents.readers.source import Source
 from notebound.documents.text.document import Document, Heading, Table
-from notebound.documents.text.periods import stated_date
 
-_FRONT_MATTER = re.compile(r"--- *\n(?=[\w-]+:|# [^\n]*\n[\w-]+:)(.*?)\n(?:---|\.\.\.) *\n", re.DOTALL)
-_FIELD = re.compile(r"^(\w+):(.*)", re.MULTILINE)
-_WORDS_OF_A_DESCRIPTION = 6
 _MARK = re.compile(
     r"^(?:[ \t]*+(?P<fence>```++|~~~++)(?P<info>[^`\n]*+)$"
     r"| {0,3}(?P<hashes>#{1,6})[ \t](?P<words>.*)"
@@ -25,38 +25,24 @@ _AROUND_A_CELL = " \t\xa0*`"
 
 
 def read(source: Source) -> Document:
-    return structure.complete(parse(source.text()))
+    return parse(source.text(), structure.complete)
 
 
-def parse(text: str) -> Document:
-    front = _FRONT_MATTER.match(text)
-    fields = {
-        field[1].lower(): field[2].strip(" \t'\"") for field in _FIELD.finditer(front[0] if front else "")
-    }
-    above, settings = _front_matter(front[0], fields.get("title", "")) if front else ("", [])
-    text = above + as_shown(text[front.end() if front else 0 :])
-    found = tuple(_headings(text, len(above)))
-    return Document(
+def parse(text: str, complete: Callable[[Document], Document] = lambda document: document) -> Document:
+    front = front_matter(text)
+    text = front.text + as_shown(text[front.length :])
+    found = tuple(_headings(text, len(front.text)))
+    typed = Document(
         text,
-        fields.get("title") or (found[0].text if found else ""),
+        front.title or (found[0].text if found else ""),
         found,
         tables=tuple(pipe_tables(text)),
-        furniture=tuple(settings),
-        date=stated_date(fields.get("date", "")),
-        authors=(fields["author"],) if fields.get("author", "")[:1].isalpha() else (),
+        furniture=front.settings,
+        date=front.date,
+        authors=front.authors,
     )
-
-
-def _front_matter(block: str, title: str) -> tuple[str, list[tuple[int, int]]]:
-    """Its lines with the title as bare words, and the spans of the settings. A description is no setting."""
-    text, settings = "\n", []
-    for line in block.split("\n")[1:-2]:
-        if line.lower().startswith("title:"):
-            line = title
-        elif line.count(" ") < _WORDS_OF_A_DESCRIPTION and line.strip():
-            settings.append((len(text), len(text) + len(line)))
-        text += f"{line}\n"
-    return f"{text}\n", settings
+    document = without_marks(complete(typed), front.edits, len(front.text))
+    return replace(document, tables=tuple(pipe_tables(document.text))) if document.marks else document
 
 
 def _headings(text: str, start: int) -> Iterator[Heading]:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
+from itertools import product
 from xml.etree.ElementTree import Element
 
 from notebound.documents.readers import limits
@@ -10,6 +12,8 @@ from notebound.documents.readers.office import opendocument
 from notebound.documents.readers.office.number_formats import plain
 from notebound.documents.readers.office.opendocument_styles import Styles
 from notebound.documents.readers.sheets.sheet import Sheet, place
+from notebound.documents.text.digits import value_of
+from notebound.documents.text.quantities import DIGITS
 
 _DURATION = re.compile(r"(-?)PT(\d+)H(\d+)M([\d.]+)S")
 _ONLY_A_NUMBER = re.compile(r"(?!0\d)[-−(]?[\d.,'’\s]*+(?:E[-+]?\d+)?\)?|#+")
@@ -36,6 +40,9 @@ def sheets(archive: Archive) -> Iterator[Sheet]:
                 limits.check_count(row + repeats, limits.SHEET_ROWS, "rows in a sheet")
                 for number in range(row, row + repeats):
                     sheet.put(number, list(cells))
+                if (visibility := element.get("visibility", "visible")) != "visible":
+                    sheet.hidden.update(range(row, row + repeats))
+                    sheet.is_filtered |= visibility == "filter"
             row += repeats
 
 
@@ -71,4 +78,19 @@ def _value(cell: Element, styles: Styles) -> str:
         return f"{plain(float(value) * 100)}%"
     if _ONLY_A_NUMBER.fullmatch(shown):
         return f"{plain(float(value))} {cell.get('currency', '')}"
+    return _unrounded(shown, abs(Decimal(plain(float(value)))))
+
+
+def _unrounded(shown: str, value: Decimal) -> str:
+    """ "$20" for 19.99 gives "$19.99", and "1.2 M" for 1,234,000 gives "1.234 M"."""
+    if len(figures := list(re.finditer(rf"{DIGITS}(?:\s{DIGITS})*+", shown))) != 1:
+        return shown
+    digits = figures[0][0].rstrip(".,")
+    for power, mark in product((0, 3, 6, 9), ".,"):
+        exact, rounded = value.scaleb(-power), value_of(re.sub(r"[\s']", "", digits), mark)
+        if rounded is not None and 2 * abs(exact - rounded) <= Decimal(10) ** int(
+            rounded.as_tuple().exponent
+        ):
+            written = f"{exact.normalize():,f}".translate({} if mark == "." else str.maketrans(".,", ",."))
+            return shown if exact == rounded else shown.replace(digits, written)
     return shown

@@ -8,6 +8,7 @@ from notebound.documents.readers.tables import Row
 
 Position = tuple[int, int]
 """Row and column, from 0."""
+HIDDEN, _FILTERED = " [hidden row]", " [filtered out]"
 _ROWS_OF_PROGRESS = 100_000
 
 
@@ -19,6 +20,9 @@ class Sheet:
     comments: list[tuple[Position, str]] = field(default_factory=list)
     text_boxes: list[str] = field(default_factory=list)
     formulas_without_result: int = 0
+    hidden: set[int] = field(default_factory=set)
+    is_filtered: bool = False
+    """A filter hides rows for the moment. One that was hidden by hand is often out of date."""
     _rows: dict[int, list[str]] = field(default_factory=dict)
     _cells: int = 0
 
@@ -35,7 +39,8 @@ class Sheet:
         size = sum(sum(map(len, cells)) for cells in self._rows.values())
         limits.check_size(size, limits.TEXT_BYTES, "its text")
         builder.part(f"sheet {self.name}")
-        builder.rows(Row(row + 1, self._rows[row]) for row in sorted(self._rows))
+        mark = _FILTERED if self.is_filtered else HIDDEN
+        builder.rows(Row(row + 1, self._rows[row], mark * (row in self.hidden)) for row in sorted(self._rows))
         builder.part(f"sheet {self.name}, text box")
         for text in self.text_boxes:
             builder.paragraph(text)

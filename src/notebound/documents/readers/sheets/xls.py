@@ -1,6 +1,7 @@
 """The workbooks of Excel 97 and before, through xlrd."""
 
 import io
+import struct
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,6 +12,9 @@ from notebound.documents.readers.office import number_formats
 from notebound.documents.readers.scripts import struck
 from notebound.documents.readers.sheets.sheet import Sheet
 from notebound.errors import Unreadable
+
+_BEGIN, _END, _OBJECT, _TEXT, _MORE = 0x809, 0x0A, 0x5D, 0x1B6, 0x3C
+"""The kinds of record."""
 
 
 def sheets(data: bytes) -> Iterator[Sheet]:
@@ -34,8 +38,27 @@ def sheets(data: bytes) -> Iterator[Sheet]:
             sheet.put(row, [_text(book, cell) for cell in stored.row(row)])
         sheet.merged += [((top, left), end - 1) for top, end, left, _ in stored.merged_cells]
         sheet.comments += [(position, note.text) for position, note in sorted(stored.cell_note_map.items())]
+        sheet.hidden.update(row for row, about in stored.rowinfo_map.items() if about.hidden)
+        sheet.text_boxes += _text_boxes(book.mem, book._sh_abs_posn[index]) if book.biff_version >= 80 else ()
         yield sheet
         book.unload_sheet(index)
+
+
+def _text_boxes(stream: bytes, position: int) -> Iterator[str]:
+    """xlrd passes over them. The words follow a shape's record in pieces, each with its own encoding."""
+    depth, is_comment, lacking, text = 0, False, 0, ""
+    while position + 4 <= len(stream):
+        kind, size = struct.unpack_from("<HH", stream, position)
+        data, position = stream[position + 4 : position + 4 + size], position + 4 + size
+        if (depth := depth + (kind == _BEGIN) - (kind == _END)) <= 0:
+            return
+        if kind == _OBJECT:
+            is_comment = data[4:5] == b"\x19"
+        elif kind == _TEXT and not is_comment:
+            lacking, text = int.from_bytes(data[10:12], "little"), ""
+        elif kind == _MORE and len(text) < lacking:
+            text += data[1:].decode("utf-16-le" if data[:1] == b"\1" else "latin-1", "replace")
+            yield from [text] * (len(text) >= lacking)
 
 
 def _text(book: Any, cell: Any) -> str:

@@ -40,8 +40,10 @@ def sheets(archive: Archive, main: str) -> Iterator[Sheet]:
     for entry in workbook.iterfind("sheets/sheet"):
         if name := files.get(entry.get("r:id", ""), ""):
             sheet = Sheet(entry.get("name", ""))
-            _fill(sheet, archive.stream(name, "row", "mergeCell"), strings, styles)
+            _fill(sheet, archive.stream(name, "row", "mergeCell", "filterColumn"), strings, styles)
             sheet.comments += _comments(archive, name)
+            for table in archive.related(name, "table").values() if sheet.hidden else ():
+                sheet.is_filtered |= archive.xml(table).find(".//filterColumn/*") is not None
             for drawn in archive.related(name, "drawing").values():
                 sheet.text_boxes += map(drawing.text, drawing.shown(archive.xml(drawn)).iter("sp"))
             yield sheet
@@ -85,6 +87,9 @@ def _fill(sheet: Sheet, elements: Iterator[Element], strings: list[str], styles:
             first, _, last = element.get("ref", "").partition(":")
             sheet.merged.append((_position(first), _position(last or first)[0]))
             continue
+        if element.tag == "filterColumn":
+            sheet.is_filtered |= len(element) > 0
+            continue
         row = int(element.get("r") or row + 1)
         limits.check_count(row, limits.SHEET_ROWS, "rows in a sheet")
         cells: list[str] = []
@@ -99,6 +104,8 @@ def _fill(sheet: Sheet, elements: Iterator[Element], strings: list[str], styles:
             else:
                 place(cells, column, struck(text) if style.is_struck else text)
         sheet.put(row - 1, cells)
+        if cells and element.get("hidden") in ("1", "true"):
+            sheet.hidden.add(row - 1)
 
 
 def _value(cell: Element, strings: list[str], style: _Style) -> str:

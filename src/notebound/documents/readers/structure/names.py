@@ -27,7 +27,10 @@ _ROLES = re.compile(
 
 _BYLINE = re.compile(r"^[*_]*(?:By|(?:Authors?|(?:Written|Prepared) by):?)[*_]* +(.{5,200})$", re.MULTILINE)
 _SCHOLARLY = ("abstract", "doi", "arxiv", "university", "correspondence")
-_AFFILIATION_MARKS = re.compile(r"(?<=[a-z])ID(?=\d|\b)|\([^()]*\)|[\d*∗†‡§¶^✉]+|\b(?:MD|PhD|MSc|MPH)\b")
+_AFFILIATION_MARKS = re.compile(
+    r"(?<=[a-z])ID(?=\d|\b)|\([^()]*\)"
+    r"|[\d*∗†‡§¶^✉⁎#]+|(?<=[ ,])[a-z](?=[ ,;]*+(?:[,;]|$))|\b(?:MD|PhD|MSc|MPH)\b"
+)
 _PERSON = re.compile(
     r"(?:[^\W\d_a-z][\w'’.-]* )(?:(?:[^\W\d_a-z][\w'’.-]*|de|del|da|van|von|der|la) ){0,3}[^\W\d_a-z][\w'’-]+"
 )
@@ -99,6 +102,10 @@ def above_the_byline(page: str) -> str:
     return ""
 
 
+def opens_with_a_person(text: str) -> bool:
+    return bool((name := _PERSON.match(" ".join(text.split()))) and not _INSTITUTION.search(name[0]))
+
+
 def _is_scholarly(page: str) -> bool:
     return any(word in page and re.search(rf"\b{word}\b", page) for word in _SCHOLARLY)
 
@@ -106,7 +113,7 @@ def _is_scholarly(page: str) -> bool:
 def _people(text: str) -> tuple[str, ...]:
     """Empty unless the text is nothing but people's names."""
     names = [
-        " ".join(name.split()) for name in re.split(r"[,;·&]|\band\b", _AFFILIATION_MARKS.sub(",", text))
+        " ".join(name.split()) for name in re.split(r"[,;·•&]|\band\b", _AFFILIATION_MARKS.sub(",", text))
     ]
     names = [name for name in names if name]
     return (

@@ -36,6 +36,9 @@ _REFERS = re.compile(
     r"(?:\b(?:sections?|articles?|clauses?|paragraphs?|exhibits?|schedules?|no\.|[a-z]{1,4}|this|under)|[,§$])\s*$",
     re.IGNORECASE,
 )
+_NAMES_A_CLAUSE = re.compile(
+    rf"(?i)(?:\b(?:{'|'.join(RANKS)}|paragraph|page|of|to|in|and|or|by|is)s?|[,$])\s*$"
+)
 _ENDS_AN_ITEM = re.compile(r"(?:[^\w,]|[;,] (?:and|or)|[\dA-Z])\s*$")
 _TITLE = re.compile(
     r"[\s*:–—-]*+(?P<words>[^\n]{1,160}?)(?P<end>[.:]?\*\*[.:]?|[.:](?=\s|$)| {3}|[ \t]*(?=\n|$))"
@@ -73,7 +76,10 @@ def numbered(document: Document, looks: Mapping[int, Look], skipped: Spans) -> l
                 series.append([first])
                 opened[first.style] = [series[-1], *opened[first.style][: _OPEN_SERIES - 1]]
     marks = []
-    for members in _real(series, document, given):
+    real = list(_real(series, document, given))
+    taken = {mark.start for members in real for mark in members}
+    for members in real:
+        _fill_gaps(members, text, taken, skipped)
         for mark in members:
             marks.append(replace(mark, series=members[0].start, is_last=mark is members[-1]))
     return sorted(marks, key=lambda mark: mark.start)
@@ -169,6 +175,38 @@ def _step(before: Mark, mark: Mark) -> int:
         )
     step = mark.number[-1] - before.number[-1]
     return step if 0 < step <= (3 if mark.style[0] == "1" or mark.style in RANKS else 1) else 0
+
+
+def _fill_gaps(members: list[Mark], text: str, taken: set[int], skipped: Spans) -> None:
+    """A line that opens with just the number that a series lacks is a clause, however its words begin."""
+    last = members[-1]
+    if not (last.style.endswith("1") and last.printed[0].isdigit() and "." in last.printed):
+        return
+    at = 0
+    while at < len(members):
+        before, following = members[at], members[at + 1 : at + 2]
+        at += 1
+        number = (*before.number[:-1], before.number[-1] + 1)
+        if following and following[0].number <= number:
+            continue
+        printed = ".".join(map(str, number)) + "." * before.printed.endswith(".")
+        end = following[0].start if following else before.start + 2 * _PAGE_OF_TEXT
+        opening = re.compile(rf"\n[ \t]*+(?P<mark>\*{{0,2}}{re.escape(printed)})[ \t\xa0]++(?P<line>\S.*)")
+        found = [m for m in opening.finditer(text, before.start, end) if m.start("mark") not in skipped]
+        if len(found) != 1 or (start := found[0].start("mark")) in taken:
+            continue
+        is_a_mention = _NAMES_A_CLAUSE.search(text, max(start - 14, 0), start)
+        if not is_a_mention and (following or not _REFERENCES.search(text, before.start, start)):
+            title = _gap_title(found[0], end) if before.title else ""
+            mark = replace(before, start=start, title=title, printed=printed, number=number)
+            members.insert(at, mark)
+
+
+def _gap_title(opening: re.Match[str], end: int) -> str:
+    number, line = _AT_LINE_START.match(opening.string, opening.start()), opening["line"].strip(" *")
+    if number and (title := _title(opening.string, number.end(), end, Look(), number)) is not None:
+        return title
+    return "" if len(line) > 80 or line.endswith((".", ",")) or _VERB.search(line) else line
 
 
 def _real(series: list[list[Mark]], document: Document, given: set[int]) -> Iterator[list[Mark]]:

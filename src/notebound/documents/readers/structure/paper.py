@@ -13,6 +13,7 @@ from notebound.documents.text.words import squeezed
 _FIRST_PAGE = 8000
 _SIGN = re.compile(r"10\.\d{4}|arXiv|Abstract|ABSTRACT|A B S T R|a b s t r")
 _ABSTRACT = re.compile(r"^[#*_ ]*(?:Abstract(?! [a-z])|ABSTRACT|(?i:a b s t r a c t))\b", re.MULTILINE)
+_AFFILIATION = r"(?:[ ,^]{0,2}(?:\d+|[a-z]\b|[*∗†‡§¶✉⁎#]|ID|MD|PhD))*+"
 _RUNNING_LINES = 40
 
 
@@ -44,7 +45,20 @@ def own_reference(document: Document, stated: Mapping[str, str]) -> Reference | 
     title = re.sub(r"(?<=\w[-–]) (?!and |or |to )|[*∗†‡]+$", "", " ".join(title.split()))
     found = imprint(page, running, family, title)
     year = found.year or (2000 + int(arxiv[:2]) if arxiv[:2].isdigit() else None)
-    return replace(found, title=title, authors=authors, year=year, doi=doi, arxiv=arxiv)
+    more = len(authors) in (1, 2) and _has_more(authors, "\n".join([page, *running]))
+    return replace(found, title=title, authors=authors, year=year, doi=doi, arxiv=arxiv, more_authors=more)
+
+
+def _has_more(authors: tuple[Author, ...], page: str) -> bool:
+    """Metadata often names the first author alone, and a byline may be too intricate to read to its end."""
+    first, last = (re.escape(author.family) for author in (authors[0], authors[-1]))
+    byline = re.search(
+        rf"{last}[^\w\n]?{_AFFILIATION}(?P<more>\s*+(?:[,;·•|&]|\band\b){_AFFILIATION}\s*+)?", page
+    )
+    following = page[byline.end() : byline.end() + 80] if byline and byline["more"] else ""
+    return bool(re.search(rf"\b{first}(?: [A-Z]{{1,2}})?,? et al\b", page)) or names.opens_with_a_person(
+        following
+    )
 
 
 def _authors(document: Document, page: str, title: str, stated: str) -> tuple[Author, ...]:

@@ -1,0 +1,1 @@
+"""What chat programs and calendars export."""
