@@ -29,8 +29,10 @@ NOTES = "notes.md"
 LOCK = ".lock"
 CHILDREN = ".agents"
 TITLE = ".title"
+UNSENT = ".unsent"
+"""What the user has typed, chosen or queued for the next turns in the app."""
 EARLIER = "earlier"
-OWN_FILES = (TITLE, NOTES, "answer.txt", "answer.json", ".snapshots", CHILDREN, ".code", JOURNAL)
+OWN_FILES = (TITLE, UNSENT, NOTES, "answer.txt", "answer.json", ".snapshots", CHILDREN, ".code", JOURNAL)
 """The journal is last: while it is in place, a move that was cut short is taken up again."""
 _IN_A_WORD = string.ascii_letters + string.digits + string.punctuation
 

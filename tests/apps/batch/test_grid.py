@@ -153,3 +153,10 @@ def test_a_language_model_sees_one_document_and_stops_at_the_budget(tmp_path):
     assert (first["value"], first["brief"], first["sure"]) == ("$450", "$450.", True)
     assert [cell.outcome for cell in grid.cells] == ["sure", "stopped", "stopped", "stopped"]
     assert len(server.requests) == 3
+
+
+def test_a_models_answer_with_no_citation_is_not_called_not_found(tmp_path, serve):
+    serve(lambda _: "The rent is high.")
+    folder = write_folder(tmp_path / "docs", {"mill.txt": LEASES["mill.txt"]})
+    (cell,) = notebound.grid([QUESTIONS["Rent"]], folder, jobs=1, model="openai:test").cells
+    assert cell.outcome == "no source"

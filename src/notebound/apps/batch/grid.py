@@ -80,7 +80,7 @@ def grid(
 
 def grid_batch(questions: Sequence[Question], options: Options, output: str | Path | None = None) -> Batch:
     """With no `output`, only the sessions are kept, in the user's data folder."""
-    unnamed = home.sessions_folder().with_name("grids") / f"{short_hash(ascii(options.documents))}.jsonl"
+    unnamed = home.grids_folder() / f"{short_hash(ascii(options.documents))}.jsonl"
     table = resolved(output) if output else unnamed
     return Batch(questions, options, table, per_file=True, wide=True, writes=bool(output))
 

@@ -88,10 +88,10 @@ def _recorded(job: Job, *statuses: str) -> Row | None:
         return None
     if outcome.status == "not_found" and (failure := _failed_search(transcript)):
         return job.row.failed(failure)
-    # The first release asked a file as a folder of its own, and so cited it by its bare name.
-    own_name = Path(job.row.file or "").name
+    # The document had another name if it was asked among other folders, or by the first release.
+    own_names = (Path(job.row.file or "").name, *transcript.state.options.scope)
     sources = [
-        replace(citation, source=job.row.file) if job.row.file and citation.source == own_name else citation
+        replace(citation, source=job.row.file) if job.row.file and citation.source in own_names else citation
         for citation in outcome.citations
     ]
     body = body_text(Pieces(outcome.draft, ByRecord(outcome)), places=False)

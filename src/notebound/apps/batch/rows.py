@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from notebound.evidence.values import Citation, Unverified
+from notebound.notes.review import NO_SOURCES
 from notebound.session.values import Usage
 
 _OUTCOMES = {"not_found": "not found", "error": "failed", "not_asked": "not asked yet"}
@@ -34,7 +35,11 @@ class Row(msgspec.Struct, frozen=True):
 
     @property
     def outcome(self) -> str:
-        """One of "sure", "not sure", "not found", "stopped", "waiting", "failed" and "not asked yet"."""
+        """One of "sure", "not sure", "no source", "not found", "stopped", "waiting", "failed" and
+        "not asked yet".
+        """
+        if self.answer.startswith(NO_SOURCES):  # The model did answer, so it is no claim of absence.
+            return "no source"
         if self.status == "answered":
             return "sure" if self.sure else "not sure"
         return _OUTCOMES.get(self.status, self.status)

@@ -6,6 +6,7 @@ The sessions are the record, and the table is derived from them. So resuming is 
 import logging
 import os
 import re
+import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
@@ -63,6 +64,10 @@ class Batch:
     """Whether a CSV file has a line for each document, in place of one for each answer."""
     writes: bool = True
     """False where `output` only names the sessions."""
+    lenders: Sequence[Path] = ()
+    """The sessions of other batches. A question that one of them has asked is copied, and not asked again."""
+    stop: Future[Row] | None = None
+    """An exception that is set on it ends the batch at once, even while a model hangs."""
 
     @property
     def sessions(self) -> Path:
@@ -94,9 +99,8 @@ class Batch:
                     f"{' or '.join(self.options.documents)} holds nothing that can be read. Check --folder."
                 )
             plan = list(self._plan(options, library))
-            return _fill(
-                table if self.writes else None, plan, partial(_answer, executor, width, self.budget), watcher
-            )
+            answer = partial(_answer, executor, width, self.budget, self.stop or Future())
+            return _fill(table if self.writes else None, plan, answer, watcher)
 
     def _claim(self) -> FileLock:
         if self.writes and not self.sessions.is_dir():
@@ -119,6 +123,9 @@ class Batch:
         digests, whole = library.digests(), library.fingerprint()
         # Answers that words alone gave are not kept once the small models are there.
         by_meaning = ["meaning"] if is_ready(common.meaning) and common.model in KEYLESS else []
+        lent: dict[str, list[Path]] = {}
+        for session in (session for lender in self.lenders for session in lender.glob("[!.]*")):
+            lent.setdefault(session.name, []).append(session)
         for file in files:
             rows = [
                 Row(q.id, q.text, file, seed, heading=q.heading)
@@ -137,7 +144,16 @@ class Batch:
             identity, digest = _identity(own), digests[file] if file else whole
             for row in rows:
                 key = short_hash(ascii((row.question, row.seed, identity, digest, *by_meaning)))
-                yield Job(row, common, str(self.sessions / key), whole, digest)
+                job = Job(row, common, str(self.sessions / key), whole, digest)
+                if key in lent and not finished(job):
+                    _borrow(job, lent[key])
+                yield job
+
+
+def _borrow(job: Job, same: list[Path]) -> None:
+    """It is a copy, so that deleting either batch takes all of its own and nothing of the other's."""
+    if ended := next((path for path in same if finished(replace(job, session=str(path)))), None):
+        shutil.copytree(ended, job.session, dirs_exist_ok=True)
 
 
 def leaving_out(options: Options, questions: Path) -> Options:
@@ -190,7 +206,7 @@ def _fill(
 
 
 def _answer(
-    executor: Executor, width: int, budget: float | None, jobs: list[Job], spent: float
+    executor: Executor, width: int, budget: float | None, stop: Future[Row], jobs: list[Job], spent: float
 ) -> Iterator[tuple[Job, Row]]:
     queue = iter(_spread(jobs, width))
     running: dict[Future[Row], Job] = {}
@@ -199,7 +215,9 @@ def _answer(
         running |= {executor.submit(run_job, job): job for job in islice(queue, room)}
         if not running:
             break
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
+        for future in wait([*running, stop], return_when=FIRST_COMPLETED).done:
+            if future is stop:
+                stop.result()
             job = running.pop(future)
             row = _row(future, job)
             spent += row.usage.cost or 0

@@ -17,6 +17,16 @@ def dropped_folder() -> Path:
     return sessions_folder().with_name("dropped")
 
 
+def grids_folder() -> Path:
+    """Holds the grids that were given no file of their own."""
+    return sessions_folder().with_name("grids")
+
+
+def app_folder() -> Path:
+    """Holds what was chosen, typed and checked in the app."""
+    return sessions_folder().with_name("app")
+
+
 def cache_folder() -> Path:
     """Holds only what can be made again, so it is safe to delete."""
     return _base(platformdirs.user_cache_path) / "cache"
@@ -38,7 +48,7 @@ def settings_folder() -> Path:
 
 def protect() -> None:
     """Closes all that is kept here to other accounts, whichever release made it."""
-    folders = (sessions_folder(), sessions_folder().with_name("grids"), dropped_folder(), cache_folder())
+    folders = (sessions_folder(), grids_folder(), dropped_folder(), app_folder(), cache_folder())
     for path in (*folders, settings_folder() / "settings.json"):
         make_private(path)
 

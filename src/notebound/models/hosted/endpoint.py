@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
@@ -108,6 +109,11 @@ def checked_entry(name: str, value: object) -> ModelEntry:
 def find_endpoint(name: str) -> Endpoint:
     entries = Settings().get("models", dict[str, object], {})
     entry = checked_entry(name, entries[name]) if name in entries else ModelEntry(name)
+    return endpoint_of(name, entry, entries)
+
+
+def endpoint_of(name: str, entry: ModelEntry, entries: Iterable[str] = ()) -> Endpoint:
+    """`entries` are the names to suggest if the entry names no model."""
     provider, _, model = entry.model.partition(":")
     if provider not in PROVIDERS:
         provider, model = "" if entry.base_url else "openai", entry.model
