@@ -20,6 +20,7 @@ _HOMES = {
     "apps.cli.main": "guarded",
     "apps.cli.small_models": "fetch_small_models",
     "apps.cli.terminal.lines": "describe printable",
+    "apps.notebook.api": "Notebook",
     "context.build": "build_context",
     "context.folding": "compact",
     "context.frame": "Frame",

@@ -14,6 +14,7 @@ from notebound.apps.cli.main import guarded as guarded
 from notebound.apps.cli.small_models import fetch_small_models as fetch_small_models
 from notebound.apps.cli.terminal.lines import describe as describe
 from notebound.apps.cli.terminal.lines import printable as printable
+from notebound.apps.notebook.api import Notebook as Notebook
 from notebound.base.version import __version__ as __version__
 from notebound.context.build import build_context as build_context
 from notebound.context.folding import compact as compact

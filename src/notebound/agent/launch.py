@@ -11,17 +11,22 @@ from notebound.agent.briefing import configured
 from notebound.agent.loop import Loop
 from notebound.agent.running import Runnable, Running
 from notebound.answering.neural.meaning import by_words_alone
+from notebound.base.config.options import NO_NOTEBOOK
 from notebound.base.prompts import prompt
 from notebound.base.system.threads import in_thread
 from notebound.context.encodings import ESTIMATE, choose_counter
 from notebound.context.frame import LimitTooSmall
+from notebound.context.tokens import estimate_tokens, shortened
 from notebound.context.window import Window
 from notebound.documents.library import Library
 from notebound.errors import AccountError, NoteboundError, StorageError, UsageError
 from notebound.models.budget import Budget
 from notebound.models.protocol import ModelError, Traits
 from notebound.models.summariser import Summariser
+from notebound.notes.arrivals import note_arrivals
 from notebound.notes.file import SessionNotes
+from notebound.notes.notebook.earlier import register_session
+from notebound.notes.notebook.memory import Memory
 from notebound.notes.review import Reviewer
 from notebound.notes.sources import Sources
 from notebound.session import events as e
@@ -37,6 +42,8 @@ from notebound.tools.tool import Postponed, Tool
 DEFAULT_LIMIT = 16_000
 LARGEST_DEFAULT_LIMIT = 64_000
 """A larger window is not filled unasked: every step pays for the whole context."""
+_RECALLED, _RECALLED_TOKENS = 8, 150
+_OF_THE_TASK = 0.35
 
 
 class Launch:
@@ -131,12 +138,15 @@ class Launch:
             from notebound.models.judge import choose_judge
 
             self._reviewer.entailment = choose_judge(self._state.options, budget, session)
+        memory = Memory(self._state.options, self._library, self._sources, session.folder)
+        await in_thread(lambda: self._remember(memory, traits))
         resources = Running(
             agent=agent,
             session=session,
             library=self._library,
             sources=self._sources,
             notes=self._notes,
+            memory=memory,
             window=self._window,
             reviewer=self._reviewer,
             budget=budget,
@@ -167,6 +177,18 @@ class Launch:
         run_calls, review = dispatcher.run_open_calls, self._reviewer.review
         show_draft = None if self._state.options.code else session.show_draft
         return Loop(self._state, model, self._window, budget, run_calls, catch_up, review, show_draft)
+
+    def _remember(self, memory: Memory, traits: Traits) -> None:
+        """A keyless model reads no such lines. It is given them where a question asks for them."""
+        turn = self._state.turn
+        if self._agent.parent or self._state.options.notebook == NO_NOTEBOOK:
+            return
+        if self._state.options.documents:
+            register_session(self._session.folder)
+        if traits.prompted and not (turn.last_step or turn.recalled):
+            found = memory.find(turn.task, _RECALLED, least=_OF_THE_TASK)
+            if lines := tuple(shortened(str(one), _RECALLED_TOKENS, estimate_tokens) for one in found):
+                self._session.record(e.Recalled(lines))
 
     def _caveat(self) -> str | None:
         options = self._state.options
@@ -227,6 +249,8 @@ class Launch:
                 self._session.warn(warning)
         indexed = e.Indexed(len(self._library.files()), self._library.fingerprint())
         if indexed != self._state.indexed:
+            if not self._agent.parts.library:  # A shared one may show only some of the documents.
+                note_arrivals(self._library)
             self._session.record(indexed)
         skipped = e.Skipped(self._library.skipped(), self._library.warnings())
         if self._session.without_secrets(skipped) != self._state.skipped:

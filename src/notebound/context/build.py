@@ -1,12 +1,13 @@
 """Building the context: a pure function of the session's state and the limit.
 
-    instructions, tools | earlier turns | task | notes | plan | summary | recent steps
+    instructions, tools | earlier turns | task | memory | notes | plan | summary | recent steps
 
 Between two folds only the last part changes, and only at its end, so providers can cache the rest.
 """
 
 from msgspec.structs import replace
 
+from notebound.base.prompts import prompt
 from notebound.context.calibration import overcount
 from notebound.context.frame import Frame
 from notebound.context.notes_block import notes_block
@@ -52,15 +53,17 @@ def _remembered_beginning(state: State, frame: Frame) -> Context:
 def _beginning(state: State, frame: Frame) -> Context:
     turn = state.turn
     progress = progress_messages(state, frame)
-    taken = sum(frame.count(text) + MESSAGE_TOKENS for text in progress)
-    notes, notes_messages = notes_block(state, frame, frame.notes_share - taken)
+    left = frame.notes_share - sum(frame.count(text) + MESSAGE_TOKENS for text in progress)
+    recalled = _recalled(state, frame, left // 3 if state.in_prefix.notes else left)
+    left -= sum(frame.count(text) + MESSAGE_TOKENS for text in recalled)
+    notes, notes_messages = notes_block(state, frame, left)
     share = frame.summary_share - MESSAGE_TOKENS
     summary = [shortened(turn.fold.summary, share, frame.count)] if turn.fold else []
     asked = [turn.task, *turn.folded_messages]
     return Context(
         instructions=frame.configured.instructions,
         tools=frame.configured.tools,
-        opening=(*_earlier_turns(state, frame), *asked, *notes_messages, *progress, *summary),
+        opening=(*_earlier_turns(state, frame), *asked, *recalled, *notes_messages, *progress, *summary),
         recent=(),
         task=turn.task,
         notes=tuple(notes),
@@ -68,6 +71,16 @@ def _beginning(state: State, frame: Frame) -> Context:
         limit=frame.limit,
         reply_tokens=frame.reply_tokens,
     )
+
+
+def _recalled(state: State, frame: Frame, share: int) -> list[str]:
+    room = share - MESSAGE_TOKENS - frame.count(prompt("recalled"))
+    lines = []
+    for line in state.turn.recalled:
+        if (size := frame.count(line) + 1) <= room:
+            lines.append(line)
+            room -= size
+    return ["\n".join([prompt("recalled"), *lines])] if lines else []
 
 
 def _earlier_turns(state: State, frame: Frame) -> list[str]:

@@ -28,6 +28,10 @@ class Verbatim:
     text: str
 
 
+class Own(str):
+    """Markdown that the person wrote, whose links may stay links."""
+
+
 @dataclass(frozen=True)
 class Code:
     """A block with its two fences. Nothing in it is a citation or is checked."""

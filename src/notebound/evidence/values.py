@@ -24,6 +24,8 @@ class Note(Struct, frozen=True, omit_defaults=True):
     digest: str = ""
     """Of the source's text when the note was taken."""
     by_user: bool = False
+    remembered: bool = False
+    """It is a line of the user's that was taken from their notebook."""
     stale: bool = False
     image: bool = False
     """It was seen in a picture of the source, and has no quote."""

@@ -57,7 +57,7 @@ class NotesFile:
         self._stamp = stamp
         content = self.path.read_bytes() if stamp else b""
         if content != self._bytes:
-            self._bytes, (self._text, self._utf8) = content, _decode(content)
+            self._bytes, (self._text, self._utf8) = content, decoded(content)
 
     def _current_stamp(self) -> Stamp | None:
         try:
@@ -173,10 +173,10 @@ def shown(note: Note) -> str:
 
 
 def _key(note: Note) -> str:
-    return note.text if note.by_user else note.line
+    return note.text if note.by_user and not note.remembered else note.line
 
 
-def _decode(content: bytes) -> tuple[str, bool]:
+def decoded(content: bytes) -> tuple[str, bool]:
     """The text, and whether it was UTF-8."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return content.decode("utf-16", "replace"), False

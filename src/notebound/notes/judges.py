@@ -38,6 +38,8 @@ class BySources(Judge):
         note = self.notes.get(note_id)
         if note is None:
             return _NO_SUCH_NOTE
+        if note.remembered:
+            return "your own line in the notebook"
         if note.place is None:
             return "a line written or edited by the user" if note.by_user else "a note with no source"
         if self._last[0] != note.source:

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from notebound.base.config.options import Options
+from notebound.base.config.options import NO_NOTEBOOK, Options
 from notebound.documents.library import Library
 from notebound.documents.library.records import short_hash
 from notebound.documents.text.document import Document
@@ -124,6 +124,7 @@ class Sources:
 def open_library(options: Options, session: Path) -> Library:
     folders = list(map(Path, options.documents))
     inside = [session] if any(map(session.is_relative_to, folders)) else []
+    inside += [Path(options.notebook)] if options.notebook and options.notebook != NO_NOTEBOOK else []
     return Library(
         folders,
         include=options.include,

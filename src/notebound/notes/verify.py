@@ -9,13 +9,14 @@ from typing import Literal
 from msgspec import Struct
 
 from notebound.base.config.settings import Secrets
-from notebound.documents.library import Document, Unreadable
+from notebound.documents.library import Document, Library, Unreadable
 from notebound.documents.library.roots import Roots
 from notebound.documents.text.words import split_words
 from notebound.errors import UsageError
 from notebound.evidence.quotes import QuoteNotFound, Span, locate
 from notebound.evidence.values import SEEN, Citation
 from notebound.gate import Gate
+from notebound.notes.arrivals import Arrivals, Bearing
 from notebound.notes.sources import Sources, digest, is_url, open_library
 from notebound.session.masking import MASK, masked
 from notebound.session.transcript import Outcome, Transcript
@@ -43,27 +44,13 @@ class Verdict(Struct, frozen=True):
         return self.status in ("holds", "moved")
 
 
-class Verifier:
-    """`documents` names the folders where they are no longer those that the session was given."""
+class QuoteChecker:
+    gone: str | None = None
+    """A folder of documents that is not there."""
 
-    def __init__(self, transcript: Transcript, documents: Sequence[str] | None = None) -> None:
-        options = transcript.state.options.updated(folder=documents)
-        self.gone = next((path for path in options.documents if not Path(path).exists()), None)
-        """A folder of documents that is not there."""
-        if self.gone and documents:
-            raise UsageError(f"There is no folder or file {self.gone}. Check the path given as --folder.")
-        attached = transcript.state.attached
-        if self.gone:  # A library of the other folders alone would name their documents differently.
-            attached, options = _cited_files(transcript) | attached, options.on([])
-        self._library = open_library(options, transcript.folder)
-        self._sources = Sources(self._library, Gate(options.documents), transcript.folder)
-        for name, path in attached.items():
-            if Path(path).is_file():
-                self._sources.attach(name, path)
-
-    def check(self, outcome: Outcome) -> list[Verdict]:
-        digests = {note.id: note.digest for note in outcome.notes.values()}
-        return [self._check(citation, digests.get(citation.id, "")) for citation in outcome.citations]
+    def __init__(self, library: Library, sources: Sources) -> None:
+        self._library = library
+        self._sources = sources
 
     def document(self, source: str) -> Document | None:
         """The source as it is now."""
@@ -76,7 +63,8 @@ class Verifier:
                 return path
         return None
 
-    def _check(self, citation: Citation, noted: str) -> Verdict:
+    def verdict(self, citation: Citation, noted: str) -> Verdict:
+        """`noted` is the digest that its source had."""
         source, document = citation.source, self._sources.current(citation.source)
         was = source, citation.place, citation.page
         if citation.image and (document or self.path(source)):
@@ -116,6 +104,36 @@ class Verifier:
             if document and digest(document) == noted:
                 return passage.source, document
         return None
+
+
+class Verifier(QuoteChecker):
+    """`documents` names the folders where they are no longer those that the session was given."""
+
+    def __init__(self, transcript: Transcript, documents: Sequence[str] | None = None) -> None:
+        options = transcript.state.options.updated(folder=documents)
+        self.gone = next((path for path in options.documents if not Path(path).exists()), None)
+        if self.gone and documents:
+            raise UsageError(f"There is no folder or file {self.gone}. Check the path given as --folder.")
+        attached = transcript.state.attached
+        if self.gone:  # A library of the other folders alone would name their documents differently.
+            attached, options = _cited_files(transcript) | attached, options.on([])
+        library = open_library(options, transcript.folder)
+        super().__init__(library, Sources(library, Gate(options.documents), transcript.folder))
+        for name, path in attached.items():
+            if Path(path).is_file():
+                self._sources.attach(name, path)
+
+    def check(self, outcome: Outcome) -> list[Verdict]:
+        digests = {note.id: note.digest for note in outcome.notes.values()}
+        return [self.verdict(citation, digests.get(citation.id, "")) for citation in outcome.citations]
+
+    def news(self, outcome: Outcome) -> list[Bearing]:
+        """What the documents that came or changed after the answer say on its subject."""
+        if self.gone or not outcome.fingerprint or outcome.fingerprint == self._library.fingerprint():
+            return []
+        arrivals = Arrivals(self._library)
+        quotes = (citation.quote for citation in outcome.citations)
+        return arrivals.bearing(arrivals.since(outcome.indexed), outcome.question, quotes)
 
 
 def _cited_files(transcript: Transcript) -> dict[str, str]:

@@ -199,6 +199,12 @@ class NotesStale(Struct, frozen=True):
     ids: tuple[str, ...]
 
 
+class Recalled(Struct, frozen=True):
+    """What the notebook and earlier sessions hold on the task, as the model is shown it."""
+
+    lines: tuple[str, ...]
+
+
 class Planned(Struct, frozen=True):
     """The whole plan, in place of the last one."""
 
@@ -297,6 +303,7 @@ Event = (
     | NotesEdited
     | NoteRetired
     | NotesStale
+    | Recalled
     | Planned
     | SectionWritten
     | Compacted

@@ -26,7 +26,7 @@ class Shelf:
 
     def same_as(self, note: Note) -> Note | None:
         known = self.current.get(self._ids.get((note.text, note.source, note.quote), ""))
-        return known if known and not known.stale and not known.by_user else None
+        return known if known and not known.stale and known.remembered == known.by_user else None
 
     def draw_on(self, shown: Shown) -> bool:
         """Whether a note that stands was taken from there."""

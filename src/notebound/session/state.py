@@ -33,6 +33,7 @@ class Turn:
     """The source and the page of each image that a result held."""
     unnoted: dict[str, tuple[str, tuple[Shown, ...]]] = field(default_factory=dict)
     """For each recent result that is not noted yet, its tool and what no note has drawn on."""
+    recalled: tuple[str, ...] = ()
     plan: tuple[PlanItem, ...] = ()
     sections: dict[str, Section] = field(default_factory=dict)
     """By their titles in lower case."""
@@ -207,6 +208,9 @@ class State:
                 self._rebuild_prefix()
             case e.NoteRetired():
                 self.notes.retire(event.id)
+                self._rebuild_prefix()
+            case e.Recalled():
+                turn.recalled = event.lines
                 self._rebuild_prefix()
             case e.Planned():
                 turn.plan = event.items

@@ -33,6 +33,10 @@ class Outcome:
     sure: bool = False
     value: str | None = None
     scope: tuple[str, ...] = ()
+    ended: str = ""
+    indexed: str = ""
+    """When the documents were found to have this `fingerprint`."""
+    fingerprint: str = ""
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,7 @@ def read_transcript(folder: Path) -> Transcript:
     state, reader = transcript.state, JournalReader(folder / JOURNAL)
     fold: e.Compacted | None = None
     ended: Outcome | None = None
+    indexed = ""
     for record in reader:
         event, transcript.time = record.data, record.time
         if isinstance(event, e.TurnStart):
@@ -67,7 +72,11 @@ def read_transcript(folder: Path) -> Transcript:
             case e.TurnStart() | e.Resumed() if not state.turn.done:
                 ended = None
             case e.TurnResult():
+                fingerprint = state.indexed.fingerprint if state.indexed else ""
                 ended = outcome_of(state, event)
+                ended = replace(ended, ended=record.time, indexed=indexed, fingerprint=fingerprint)
+            case e.Indexed():
+                indexed = record.time
             case e.Compacted():
                 fold = event
             case e.ModelReply() if state.turn.last_step:

@@ -11,6 +11,7 @@ from notebound.context.window import Window
 from notebound.documents.library import Library
 from notebound.gate import Denied
 from notebound.notes.file import SessionNotes
+from notebound.notes.notebook.memory import Memory
 from notebound.notes.review import Reviewer
 from notebound.notes.sources import Sources
 from notebound.session.events import Result, SecretUsed, ToolProgress, ToolSpec
@@ -68,6 +69,7 @@ class Resources:
     library: Library
     sources: Sources
     notes: SessionNotes
+    memory: Memory
     window: Window
     reviewer: Reviewer
     traits: ModelTraits

@@ -12,7 +12,7 @@ from notebound.agent.parts import Parts
 from notebound.apps.batch.rows import Row
 from notebound.apps.batch.view import OneDocument
 from notebound.apps.conversation.opening import unattended_agent
-from notebound.base.config.options import KEYLESS, Options
+from notebound.base.config.options import KEYLESS, NO_NOTEBOOK, Options
 from notebound.documents.library import Library
 from notebound.errors import StorageError, UsageError, cannot_write
 from notebound.evidence.citations import CITE
@@ -57,7 +57,7 @@ def run_job(job: Job) -> Row:
             if not library.path(file).exists():
                 return job.row.failed(f"{file} is gone.")
             library, options = OneDocument(library, file, job.digest), replace(options, scope=(file,))
-        agent = unattended_agent(options, output=session, parts=Parts(library=library))
+        agent = unattended_agent(options, output=session, parts=Parts(library=library), notebook=NO_NOTEBOOK)
         agent.subscribe(_end_if_refused)
         answer = agent.run(job.row.question)
         return _recorded(job, answer.status) or job.row.failed(answer.text)

@@ -8,7 +8,7 @@ from typing import Any
 
 from notebound.agent.api import Agent
 from notebound.agent.parts import Parts
-from notebound.base.config.options import Options
+from notebound.base.config.options import NO_NOTEBOOK, Options
 from notebound.gate import Denied, Gate
 from notebound.models.scripted import ScriptedModel
 from notebound.session.events import Blocked, Record, Result, ToolOk
@@ -63,7 +63,15 @@ class ToolTable(list[object]):
         records: list[Record] = []
         with tempfile.TemporaryDirectory() as session:
             model, parts = ScriptedModel([Call(name, arguments)]), Parts(self)
-            agent = Agent(self._folder, output=session, model=model, ask=decline, parts=parts, max_steps=1)
+            agent = Agent(
+                self._folder,
+                output=session,
+                model=model,
+                ask=decline,
+                parts=parts,
+                max_steps=1,
+                notebook=NO_NOTEBOOK,
+            )
             agent.subscribe(records.append)
             answer = agent.run(f"Call {name}.")
         result = next((record.data for record in records if isinstance(record.data, Result)), None)

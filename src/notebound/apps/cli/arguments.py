@@ -36,6 +36,7 @@ def add_agent_options(parser: argparse.ArgumentParser, *, follow_ups: bool = Tru
     add("--app", dest="apps", metavar="PROGRAM", action="append", help="for display and apps (repeatable)")
     add("--output", metavar="DIR", help="keep the session in this folder")
     add("--fresh", action="store_true", help="start again, even if a session could resume")
+    add_notebook_option(group)
     add = group.add_mutually_exclusive_group().add_argument if follow_ups else add
     add("--continue", dest="latest", action="store_true", help=listed("go on with the session used last"))
     add("--session", metavar="ID", help=listed("go on with this session, by id or folder"))
@@ -71,6 +72,12 @@ def add_document_options(parser: argparse.ArgumentParser, *, required: bool = Fa
     )
     add("--no-ocr", dest="ocr", action="store_false", default=None, help="never run tesseract on scans")
     add_meaning_option(group)
+
+
+def add_notebook_option(container: argparse._ActionsContainer) -> None:
+    container.add_argument(
+        "--notebook", metavar="PATH", help="a Markdown file to use as the notebook, or none to do without"
+    )
 
 
 def add_meaning_option(container: argparse._ActionsContainer) -> None:

@@ -16,6 +16,7 @@ from notebound.documents.library import cache
 from notebound.errors import StorageError, UsageError
 from notebound.gate import Gate
 from notebound.notes.file import NotesFile
+from notebound.notes.notebook.earlier import forget_session
 from notebound.session import events as e
 from notebound.session.attachments import MENTION
 from notebound.session.follow import is_running, lock_of
@@ -115,6 +116,7 @@ def delete(folder: Path) -> list[str]:
     except OSError as error:
         raise StorageError(f"Cannot delete the session in {folder}: {error.strerror or error}.") from error
     recent.forget(folder)
+    forget_session(folder)
     with suppress(OSError):
         Path(lock.lock_file).unlink(missing_ok=True)
         folder.rmdir()

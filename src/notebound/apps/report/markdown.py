@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from notebound.apps.report.bibliography import Run
 from notebound.apps.report.report import Footnote, Report, Section
 from notebound.apps.report.works import Works
-from notebound.evidence.pieces import Cited, Code, Doubt, Piece, Verbatim
+from notebound.evidence.pieces import Cited, Code, Doubt, Own, Piece, Verbatim
 
 _AT_SIGN = r"(?<![^\W_])@(?=[\w{*])"
 """To pandoc, it begins a citation."""
@@ -29,7 +29,7 @@ def as_markdown(report: Report, *, pandoc: bool = False) -> str:
     if report.notes:
         blocks += ["## Notes", "\n".join(f"- {_text(line)}" for line in report.notes)]
     footnotes = [footnote for section in report.sections for footnote in section.footnotes.values()]
-    about = f"Written by notebound with the model {_text(report.transcript.state.options.model)}."
+    about = f"Written by notebound {_text(report.origin)}."
     checked = f" The sources were looked at again on {report.checked}." if footnotes else ""
     listed = [] if pandoc else ["".join(map(_run, entry)) for entry in report.bibliography]
     noted = [_footnote(footnote) for footnote in footnotes if not (pandoc and footnote.reference)]
@@ -85,6 +85,8 @@ def _marks(footnotes: list[Footnote], works: Works | None) -> str:
 
 
 def _piece(piece: str | Code | Verbatim | Doubt) -> str:
+    if isinstance(piece, Own):
+        return piece
     if isinstance(piece, Code):
         return _fenced(piece.text.partition("\n")[2].rpartition("\n")[0])
     if isinstance(piece, Verbatim):

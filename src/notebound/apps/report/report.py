@@ -17,7 +17,7 @@ from notebound.evidence.pieces import Piece, Pieces
 from notebound.evidence.text import what_was_checked, where_it_looked, written_sum
 from notebound.notes.judges import ByRecord
 from notebound.notes.sources import is_url
-from notebound.notes.verify import Verdict, Verifier
+from notebound.notes.verify import QuoteChecker, Verdict, Verifier
 from notebound.session.transcript import Outcome, Transcript
 
 _STATUS = {"not_found": "Not found", "waiting": "Waiting for the user", "error": "Failed"}
@@ -43,6 +43,8 @@ class Section:
     lines: list[list[Piece]]
     footnotes: dict[str, Footnote]
     """By the id of the note."""
+    is_memo: bool = False
+    """Its title and its headings are the person's, and it has no status of its own."""
 
     @property
     def status(self) -> str:
@@ -58,6 +60,8 @@ class Section:
     @property
     def checked(self) -> str:
         """Where the answer was looked for, if not everywhere, and which checks ran."""
+        if self.is_memo:
+            return ""
         scope = [f"{where_it_looked(self.outcome.scope)}."] if self.outcome.scope else []
         return " ".join(scope + [what_was_checked(self.outcome.checks)] * bool(self.footnotes))
 
@@ -68,7 +72,8 @@ class Section:
 
 @dataclass(frozen=True)
 class Report:
-    transcript: Transcript
+    transcripts: Sequence[Transcript]
+    """None for a memo."""
     sections: list[Section]
     checked: str
     """The day on which the quotes were checked again."""
@@ -83,9 +88,22 @@ class Report:
 
     @property
     def left_out(self) -> list[SkippedFile]:
-        skipped = self.transcript.state.skipped
-        partly = [SkippedFile(file.source, f"read in part: {file.reason}") for file in skipped.partly_read]
-        return [SkippedFile(file.source, without_folders(file.reason)) for file in skipped.files + partly]
+        skipped = [transcript.state.skipped for transcript in self.transcripts]
+        files = [(file.source, file.reason) for each in skipped for file in each.files]
+        files += [
+            (file.source, f"read in part: {file.reason}") for each in skipped for file in each.partly_read
+        ]
+        return [SkippedFile(source, without_folders(reason)) for source, reason in dict.fromkeys(files)]
+
+    @property
+    def origin(self) -> str:
+        """It follows "Written by notebound", by which our own files are known."""
+        models = dict.fromkeys(transcript.state.options.model for transcript in self.transcripts)
+        return f"with the model {' and '.join(models)}" if models else "from a notebook"
+
+    @property
+    def written(self) -> str:
+        return max((transcript.time[:10] for transcript in self.transcripts), default=self.checked)
 
 
 def build_report(
@@ -95,27 +113,40 @@ def build_report(
     style: str = DEFAULT_STYLE,
     notes: Sequence[str] = (),
 ) -> Report:
-    def footnote(number: int, verdict: Verdict) -> Footnote:
-        if not (is_url(verdict.source) or verifier.path(verdict.source)):  # The rest of a tool's result.
-            verdict = msgspec.structs.replace(verdict, before="", after="")
-        link = link_to(verdict.source, verdict.page, locate)
-        return Footnote(number, verdict, link, _reference(verdict, verifier))
+    return report_of([transcript], sections_of(transcript, verifier, locate), style, notes)
 
+
+def sections_of(
+    transcript: Transcript, verifier: Verifier, locate: Locate, numbered: int = 0
+) -> list[Section]:
+    """`numbered` footnotes come before them."""
     sections: list[Section] = []
-    numbered = 0
     for outcome in map(_to_hand_on, transcript.outcomes):
         verdicts = enumerate(verifier.check(outcome), numbered + 1)
-        footnotes = {verdict.citation.id: footnote(number, verdict) for number, verdict in verdicts}
+        footnotes = {one.citation.id: footnote_of(number, one, verifier, locate) for number, one in verdicts}
         numbered += len(footnotes)
         sections.append(Section(outcome, Pieces(outcome.draft, ByRecord(outcome)).lines, footnotes))
+    return sections
+
+
+def footnote_of(number: int, verdict: Verdict, checker: QuoteChecker, locate: Locate) -> Footnote:
+    if not (is_url(verdict.source) or checker.path(verdict.source)):  # The rest of a tool's result.
+        verdict = msgspec.structs.replace(verdict, before="", after="")
+    link = link_to(verdict.source, verdict.page, locate)
+    return Footnote(number, verdict, link, _reference(verdict, checker))
+
+
+def report_of(
+    transcripts: Sequence[Transcript], sections: list[Section], style: str, notes: Sequence[str] = ()
+) -> Report:
     references = (footnote.reference for section in sections for footnote in section.footnotes.values())
     works = Works(filter(None, references))
-    return Report(transcript, sections, datetime.now(UTC).date().isoformat(), works, style, notes)
+    return Report(transcripts, sections, datetime.now(UTC).date().isoformat(), works, style, notes)
 
 
-def _reference(verdict: Verdict, verifier: Verifier) -> Reference | None:
+def _reference(verdict: Verdict, checker: QuoteChecker) -> Reference | None:
     """As it is now, since the user may have corrected an entry. A file that lost the quote may be another."""
-    document = verifier.document(verdict.source) if verdict.stands else None
+    document = checker.document(verdict.source) if verdict.stands else None
     return (document.reference if document else None) or verdict.citation.reference
 
 

@@ -34,7 +34,7 @@ def as_docx(report: Report) -> bytes:
             document.add_heading(heading, 2)
         for line in lines:
             document.add_paragraph(storable(line), "List Bullet")
-    about = f"Written by notebound with the model {report.transcript.state.options.model}."
+    about = f"Written by notebound {report.origin}."
     is_cited = any(section.footnotes for section in report.sections)
     _aside(document, about + f" The sources were looked at again on {report.checked}." * is_cited)
     if report.bibliography:
@@ -59,9 +59,10 @@ class _Writer:
         document.add_heading(storable(outcome.question), 1)
         for said in outcome.steering:
             document.add_paragraph(storable(f"The user added: {said}"))
-        status = document.add_paragraph()
-        _bold(status, f"{section.status}.", is_warning=not outcome.sure)
-        status.add_run(storable(f" {outcome.remark}".rstrip()))
+        if not section.is_memo:
+            status = document.add_paragraph()
+            _bold(status, f"{section.status}.", is_warning=not outcome.sure)
+            status.add_run(storable(f" {outcome.remark}".rstrip()))
         self._blocks(SyntaxTreeNode(self._prose.tokens))
         for written, footnotes in section.sums:
             paragraph = document.add_paragraph(storable(f"Calculated: {written}"))

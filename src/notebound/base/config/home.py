@@ -12,6 +12,10 @@ def sessions_folder() -> Path:
     return _base(platformdirs.user_data_path) / "sessions"
 
 
+def notebooks_folder() -> Path:
+    return sessions_folder().with_name("notebooks")
+
+
 def dropped_folder() -> Path:
     """Holds copies of the files that were dropped on the app."""
     return sessions_folder().with_name("dropped")

@@ -15,6 +15,7 @@ Count = Annotated[int, Meta(gt=0)]
 Amount = Annotated[float, Meta(gt=0)]
 
 KEYLESS = ("builtin", "mock")
+NO_NOTEBOOK = "none"
 EXTERNAL = "agent:"
 """How the name of a model or a tool begins, where it is an external agent."""
 ADJUSTABLE = (
@@ -41,6 +42,8 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     """The only collections of a Zotero library to read."""
     scope: tuple[str, ...] = ()
     """The only documents to search: their names, folders or globs."""
+    notebook: str | None = None
+    """A file in place of the folders' own notebook, or "none" for no notebook and no earlier sessions."""
     ocr: bool = True
     meaning: Literal["auto", "on", "off"] = "auto"
     browser: bool = False
@@ -96,6 +99,8 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
             raise UsageError("The list of folders is empty. Name one, or give None for no documents.")
         paths = [_absolute(path) for name in ("folder", "folders") for path in _listed(given.pop(name, ()))]
         base = self.on(list(dict.fromkeys(paths))) if paths else self
+        if given.get("notebook", NO_NOTEBOOK) != NO_NOTEBOOK:
+            given["notebook"] = _notebook_file(given["notebook"])
         if "allow_write" in given:
             given["allow_write"] = [_absolute(path) for path in given["allow_write"]]
         try:
@@ -117,6 +122,13 @@ def _absolute(path: object) -> str:
     if not is_storable(absolute):
         raise UsageError(f"The path {absolute!a} is not UTF-8, so a session cannot keep it. Rename it.")
     return absolute
+
+
+def _notebook_file(given: object) -> str:
+    path = Path(_absolute(given))
+    if path.is_dir() or path.suffix.lower() not in (".md", ".markdown", ".txt", ""):
+        raise UsageError(f"A notebook is one Markdown file, and {path} is none. Name a .md file, or none.")
+    return str(path)
 
 
 def is_storable(path: str) -> bool:

@@ -87,7 +87,7 @@ class Folder:
         root: Path,
         include: Sequence[str],
         exclude: Sequence[str],
-        own_folders: Collection[Path],
+        own: Collection[Path],
         prefix: str = "",
         other_roots: Collection[Path] = (),
     ) -> None:
@@ -97,7 +97,7 @@ class Folder:
         self._other_roots = {str(path) for path in other_roots}
         self._include = rules.option_patterns("include", include)
         self._exclude = rules.option_patterns("exclude", exclude)
-        self._own_folders = {str(folder) for folder in own_folders}
+        self._own = {str(path) for path in own}
 
     def walk(self, listing: Listing) -> None:
         pending = [_Scope(str(self._root), self._prefix)]
@@ -191,10 +191,10 @@ class Folder:
             return reason
         if rules.is_from_a_batch(path):
             return "a batch's own answers"
+        if path in self._own or (is_folder and rules.is_session(path)):
+            return "notebound's own files"
         if is_folder:
             source += "/"
-            if path in self._own_folders or rules.is_session(path):
-                return "notebound's own files"
             if rules.is_virtual_environment(path):
                 return "installed packages"
         if reason := self._unwanted(source, is_folder):

@@ -21,7 +21,13 @@ class Holdings:
         collections: Sequence[str] = (),
     ) -> None:
         self.roots = Roots(_existing(folder, "folder") for folder in folders)
-        own = (*ignore, home.cache_folder(), home.sessions_folder(), home.settings_folder())
+        own = (
+            *ignore,
+            home.cache_folder(),
+            home.sessions_folder(),
+            home.notebooks_folder(),
+            home.settings_folder(),
+        )
         own = tuple(Path(path).resolve() for path in own)
         self._patterns = {"include": include, "exclude": exclude}
         inner = [root.path for root in self.roots]

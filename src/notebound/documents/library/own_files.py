@@ -4,7 +4,8 @@ import re
 
 WRITTEN_BY_US = "written by notebound, so it is no evidence; to ask about it, name it as a --folder"
 
-_REPORT = re.compile(r"\nWritten by notebound (?:on [\d-]+ )?with the model ")
+_REPORT = re.compile(r"\nWritten by notebound (?:on [\d-]+ )?(?:with the model |from a notebook\.)")
+_KEPT = re.compile(r"\b(?:Answered|Not found) by notebound on \d{4}-\d\d-\d\d")
 _WORKBOOK = "\nDocument | Question | Outcome | Answer | Quote | Place"
 _FIRST_WORDS = re.compile(
     r"id \| question \| file \| seed \| status \| answer \| sources \| unverified "
@@ -23,4 +24,5 @@ def is_ours(text: str) -> bool:
         or _LAST_WORDS.search(text[-1000:])
         or _REPORT.search(text)
         or _WORKBOOK in text
+        or ("by notebound on " in text and _KEPT.search(text))
     )

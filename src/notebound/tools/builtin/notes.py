@@ -16,6 +16,7 @@ from notebound.documents.text.stretches import NoSuchStretch, page_span
 from notebound.evidence.citations import cited_ids, places
 from notebound.evidence.quotes import QuoteNotFound, locate_as_meant
 from notebound.evidence.values import Note
+from notebound.notes.notebook.memory import NOTEBOOK
 from notebound.notes.sources import digest
 from notebound.session.masking import MASK
 from notebound.tools.builtin.memory import memories, remembered
@@ -23,6 +24,8 @@ from notebound.tools.run_context import Resources, RunContext
 from notebound.tools.tool import Output, ToolFailure
 
 _KEY = re.compile(rf"[cms]\d+(?:\.\d+)*|{STEPS}")
+_ONLY_IDS = re.compile(r"(?:\W*n\d+)+\W*")
+_REMEMBERED = 30
 _PLACE = re.compile(
     r"(?:, |: ?| \(|#)(?:from )?(?:pages?|pp?\.|lines?|slides?|rows?|sheet|chapter|under)[ =\d]"
 )
@@ -51,7 +54,9 @@ async def add_note(
     if not (text.strip() or quote.strip()):
         raise ToolFailure("The note is empty. Give its text.")
     note = seen or Note("", " ".join(text.split()))
-    if quote.strip():
+    if source.strip(' "').casefold() == NOTEBOOK:
+        note = _own_line(resources, quote)
+    elif quote.strip():
         note = await in_thread(lambda: _checked(resources, note.text, source, quote, line or None))
     note = resources.notes.add(note)
     is_new = note.id in resources.session.state.notes.unconfirmed
@@ -60,11 +65,17 @@ async def add_note(
 
 
 def recall(run_context: RunContext, query: str, offset: int = 0) -> str:
-    """Search your notes and folded steps ("steps" lists those)."""
+    """Search your notes, earlier work and folded steps ("steps" lists those)."""
     session, count = run_context.resources.session, run_context.count
     if _KEY.fullmatch(query.strip()):
         return _page(run_context, query.strip(), max(offset, 0))
     found = memories(session, query)
+    if not _ONLY_IDS.fullmatch(query):
+        noted = {(note.source, " ".join(note.quote.split())) for note in session.state.notes.current.values()}
+        earlier = run_context.resources.memory.find(query, _REMEMBERED)
+        # The session's own notes come first, and what it merely read last.
+        at = next((at for at, line in enumerate(found) if not line.startswith("[n")), len(found))
+        found[at:at] = (str(one) for one in earlier if (one.source, one.words) not in noted)
     lines: list[str] = []
     room = min(run_context.allowance, 2000) - 20
     for memory in found[max(offset, 0) :]:
@@ -75,6 +86,15 @@ def recall(run_context: RunContext, query: str, offset: int = 0) -> str:
             break
         lines.append(line)
     return "\n".join(lines) or "Nothing in the notes or the earlier steps matches. Try other words."
+
+
+def _own_line(resources: Resources, quote: str) -> Note:
+    if (line := resources.memory.own_line(quote)) is None:
+        raise ToolFailure(
+            "Not noted: the user wrote no such line in the notebook. For a quote that is kept there, "
+            "give its document as the source."
+        )
+    return Note("", line, by_user=True, remembered=True)
 
 
 def _to_retire(resources: Resources, given: str) -> str:

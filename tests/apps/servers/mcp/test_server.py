@@ -8,6 +8,7 @@ from support.sessions import FACTS, events, note_lines
 from support.terminal import piped
 
 mcp = pytest.importorskip("mcp")
+NOTEBOOK = ("read_notebook", "keep")
 
 
 def connected(*words, **options):
@@ -34,7 +35,7 @@ def test_the_official_client_searches_notes_recalls_and_researches(docs, out):
     async def session():
         async with connected("--folder", docs, "--output", out) as client:
             names = {tool.name for tool in (await client.list_tools()).tools}
-            assert names == {"search", "read_file", "list_files", "add_note", "recall", "research"}
+            assert names == {"search", "read_file", "list_files", "add_note", "recall", "research", *NOTEBOOK}
             assert FACTS[0] in await text(client, "search", query="How much does the crane lift?")
             assert FACTS[0] in await text(client, "read_file", path="file_1.txt")
             noted = {"text": "Capacity", "source": "file_1.txt"}
@@ -48,7 +49,19 @@ def test_the_official_client_searches_notes_recalls_and_researches(docs, out):
             assert "no tool" in await text(client, "write_summary", True, text="Done.")
             assert "empty" in await text(client, "research", True, question=" ")
             asked = {"question": "When do night ferries leave?"}
-            return await client.call_tool("research", asked, progress_callback=progress)
+            result = await client.call_tool("research", asked, progress_callback=progress)
+
+            await text(client, "keep", session=result.structured_content["session"])
+            await text(client, "keep", source="file_2.txt", quote=FACTS[1])
+            await text(client, "keep", text="Ask the pilots.")
+            assert "not in file_2.txt" in await text(
+                client, "keep", True, source="file_2.txt", quote=FACTS[0]
+            )
+            assert "Give one" in await text(client, "keep", True)
+            kept = await text(client, "read_notebook")
+            assert all(words in kept for words in (FACTS[4], FACTS[1], "(From an assistant) Ask the pilots."))
+            assert FACTS[1] in await text(client, "recall", query="pilots board")
+            return result
 
     result = asyncio.run(session())
     answer = result.structured_content

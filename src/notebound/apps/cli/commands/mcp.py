@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from notebound.apps.cli.arguments import (
     add_document_options,
     add_model_options,
+    add_notebook_option,
     add_tool_options,
     session_options,
 )
@@ -19,6 +20,7 @@ from notebound.errors import missing_extra
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", metavar="DIR", help="keep the client's notes here, from start to start")
     add_document_options(parser, required=True)
+    add_notebook_option(parser)
     add_model_options(parser)
     add_tool_options(parser)
 

@@ -4,12 +4,9 @@ The model sees an edit at its next step. A line that you change counts as your o
 """
 
 import argparse
-import os
 import sys
-from pathlib import Path
 
 from notebound.apps.cli.arguments import add_session_argument
-from notebound.errors import NoteboundError, UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from notebound.apps.cli.editor import edit_file
     from notebound.apps.cli.terminal.lines import printable
     from notebound.apps.conversation.catalog import chosen_session, read_notes
     from notebound.session.follow import is_running
@@ -27,26 +25,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.edit:
         if is_running(folder):
             print("The session is running: saving drops the notes that it takes meanwhile.", file=sys.stderr)
-        _edit(folder / NOTES)
+        edit_file(folder / NOTES)
     elif notes := read_notes(folder).rstrip():
         print(printable(notes))
     else:
         print("There are no notes yet.", file=sys.stderr)
     return 0
-
-
-def _edit(path: Path) -> None:
-    import shlex
-    import subprocess
-
-    windows = os.name == "nt"
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if windows else "vi")
-    try:
-        words = [word.strip('"') for word in shlex.split(editor, posix=not windows)]
-        status = subprocess.call([*words, str(path)])
-    except (OSError, ValueError) as error:
-        raise UsageError(
-            f"Cannot start the editor {editor!r}. Set EDITOR, or open {path} yourself."
-        ) from error
-    if status:
-        raise NoteboundError(f"The editor {editor!r} ended with status {status}. The notes are in {path}.")

@@ -1,18 +1,19 @@
-"""Write a session as Markdown with footnotes, as one self-contained HTML page, for Word, or as BibTeX."""
+"""Write sessions as Markdown with footnotes, as one self-contained HTML page, for Word, or as BibTeX."""
 
 import argparse
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
-from notebound.apps.cli.commands.verify import add_session_and_folder, open_session
+from notebound.apps.cli.commands.verify import add_moved_folder, open_session
 from notebound.apps.cli.terminal.lines import printable
 from notebound.base.config.paths import resolved
 from notebound.errors import UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_session_and_folder(parser)
+    parser.add_argument(
+        "sessions", metavar="SESSION", nargs="*", help="ids or folders (default: the session used last)"
+    )
+    add_moved_folder(parser)
     parser.add_argument(
         "--output", metavar="FILE", help="a .md, .html, .docx or .bib file (default: Markdown on stdout)"
     )
@@ -25,33 +26,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from notebound.apps.conversation.catalog import read_notes
     from notebound.apps.report.bibliography import DEFAULT_STYLE
-    from notebound.apps.report.bibtex import as_bibtex
-    from notebound.apps.report.files import write_unless_edited
+    from notebound.apps.report.formats import write_report
     from notebound.apps.report.links import relative_to
     from notebound.apps.report.markdown import as_markdown
-    from notebound.apps.report.page import as_html
-    from notebound.apps.report.report import Report, build_report
-    from notebound.apps.report.word import as_docx
+    from notebound.apps.report.report import Section, report_of, sections_of
     from notebound.session.session import NOTES
 
-    transcript, verifier = open_session(arguments)
+    opened = [open_session(name, arguments.folder) for name in dict.fromkeys(arguments.sessions or [None])]
     output = resolved(arguments.output) if arguments.output else None
-    markdown = partial(as_markdown, pandoc=arguments.pandoc)
-    formats: dict[str, Callable[[Report], str | bytes]] = {".md": markdown, ".markdown": markdown}
-    formats |= {".html": as_html, ".htm": as_html, ".docx": as_docx, ".bib": as_bibtex}
-    if output and output.suffix.lower() not in formats:
-        raise UsageError(
-            f"Cannot tell which format {output.name} should be. End it with .md, .html, .docx or .bib."
-        )
-    notes = [*filter(str.strip, read_notes(transcript.folder).splitlines())] if arguments.notes else []
-    links = relative_to(output.parent if output else Path.cwd(), verifier.path)
-    report = build_report(transcript, verifier, links, arguments.style or DEFAULT_STYLE, notes)
-    if not output:
-        print(printable(markdown(report)), end="")
-        return 0
-    if output == transcript.folder / NOTES:
-        raise UsageError(f"{output} holds this session's notes. Choose another --output.")
-    content = formats[output.suffix.lower()](report)
-    write_unless_edited(output, content.encode() if isinstance(content, str) else content)
-    print(printable(str(output)))
+    sections: list[Section] = []
+    notes: list[str] = []
+    for transcript, verifier in opened:
+        if output == transcript.folder / NOTES:
+            raise UsageError(f"{output} holds this session's notes. Choose another --output.")
+        links = relative_to(output.parent if output else Path.cwd(), verifier.path)
+        sections += sections_of(transcript, verifier, links, sum(len(each.footnotes) for each in sections))
+        notes += filter(str.strip, read_notes(transcript.folder).splitlines()) if arguments.notes else ()
+    report = report_of([each for each, _ in opened], sections, arguments.style or DEFAULT_STYLE, notes)
+    if output:
+        write_report(output, report, pandoc=arguments.pandoc)
+        print(printable(str(output)))
+    else:
+        print(printable(as_markdown(report, pandoc=arguments.pandoc)), end="")
     return 0

@@ -15,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("-p", "--print", action="store_true", help="print the answer alone, and none of the work")
     add("--json", action="store_true", help="print each journal record as it is written")
+    parser.add_argument("--keep", action="store_true", help="keep the answer in the notebook")
     add_agent_options(parser)
 
 
@@ -35,4 +36,6 @@ def run(arguments: argparse.Namespace) -> int:
     form: Form = "json" if arguments.json else "alone" if arguments.print else "full"
     with reserved_stdout() as stdout:
         agent = agent_for_turn(arguments)
-        return run_turn(agent, arguments.question, stdout, fresh=arguments.fresh, form=form)
+        return run_turn(
+            agent, arguments.question, stdout, fresh=arguments.fresh, form=form, keep=arguments.keep
+        )

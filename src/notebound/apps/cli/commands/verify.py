@@ -1,6 +1,7 @@
 """Check a session's citations against their sources as they are now.
 
 Each one holds, has moved, has changed or is missing. The exit status is 1 if any has changed or is missing.
+A document that came later and bears on an answer is named too.
 """
 
 import argparse
@@ -18,40 +19,46 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_session_and_folder(parser)
+    add_session_argument(parser)
+    add_moved_folder(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object for each citation")
 
 
-def add_session_and_folder(parser: argparse.ArgumentParser) -> None:
-    add_session_argument(parser)
+def add_moved_folder(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--folder", metavar="DIR", action="append", help="where the documents have moved to")
 
 
-def open_session(arguments: argparse.Namespace) -> "tuple[Transcript, Verifier]":
+def open_session(name: str | None, folders: list[str] | None) -> "tuple[Transcript, Verifier]":
     from notebound.apps.conversation.catalog import chosen_session
     from notebound.notes.verify import Verifier
     from notebound.session.transcript import read_transcript
 
-    transcript = read_transcript(chosen_session(arguments.session))
-    verifier = Verifier(transcript, arguments.folder)
+    transcript = read_transcript(chosen_session(name))
+    verifier = Verifier(transcript, folders)
     if verifier.gone:
         print(one_line(f"{verifier.gone} is gone. Say where it is now with --folder."), file=sys.stderr)
     return transcript, verifier
 
 
 def run(arguments: argparse.Namespace) -> int:
-    transcript, verifier = open_session(arguments)
-    verdicts = []
+    transcript, verifier = open_session(arguments.session, arguments.folder)
+    verdicts, news = [], set()
     for turn, outcome in enumerate(transcript.outcomes, 1):
         if len(transcript.outcomes) > 1 and not arguments.json:
             print(one_line(f"Question {turn}: {outcome.question}"))
         for verdict in verifier.check(outcome):
             verdicts.append(verdict)
             print(_as_json(turn, verdict) if arguments.json else _as_line(verdict))
+        for one in verifier.news(outcome):
+            news.add(one.source)
+            line = one_line(f'{"new":<8} {one.source} may bear on the answer: "{one.sentence}"')
+            print(line, file=sys.stderr if arguments.json else sys.stdout)
     counts = ", ".join(f"{count} {status}" for status, count in Counter(v.status for v in verdicts).items())
     summary = f"Citations: {counts.replace('holds', 'still in place')}." if counts else "Nothing is cited."
     if doubts := sum(len(outcome.unverified) for outcome in transcript.outcomes):
         summary += f" Marked as unverified from the start: {doubts}."
+    if news:
+        summary += f" New or changed documents on the same subject: {len(news)}. Ask again."
     print(summary, file=sys.stderr if arguments.json else sys.stdout)
     return 0 if all(verdict.stands for verdict in verdicts) else 1
 

@@ -8,6 +8,7 @@ from notebound.apps.cli.terminal.view import View
 from notebound.apps.conversation import documents
 from notebound.apps.conversation.catalog import read_notes
 from notebound.apps.conversation.conversation import Conversation
+from notebound.apps.notebook.api import notebook_of
 from notebound.base.config.options import Options
 from notebound.base.config.settings import Settings
 from notebound.errors import UsageError
@@ -26,6 +27,7 @@ COMMANDS = {
     "documents": ("", "list the documents"),
     "scope": ("[name|clear]", "show the documents in scope, keep to some, or search all again"),
     "notes": ("", "show the notes"),
+    "keep": ("[text]", "keep the last answer in the notebook, or add these words to it"),
     "compact": ("", "fold the context before the next step"),
     "effort": ("[level]", "show or set the reasoning effort"),
     "model": ("[name]", "show the model, or set it for new sessions"),
@@ -98,6 +100,17 @@ class Commands:
     def _notes(self) -> str:
         session = self._chat.conversation.agent.session
         return (read_notes(session).rstrip() if session else "") or "There are no notes yet."
+
+    def _keep(self, text: str) -> str:
+        agent = self._chat.conversation.agent
+        notebook = notebook_of(agent)
+        if text:
+            notebook.add(text)
+        elif agent.session and (turn := read_state(agent.session).turn).result and turn.done:
+            notebook.keep(turn.result)
+        else:
+            raise UsageError("There is no answer to keep yet. To add words of your own, say /keep TEXT.")
+        return f"Kept in {notebook.path}"
 
     def _compact(self) -> str:
         agent = self._chat.conversation.agent

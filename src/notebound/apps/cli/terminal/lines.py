@@ -65,6 +65,8 @@ def lines_of(event: e.Event) -> list[Line]:  # noqa: C901 - one flat case for ea
             return [_line("note", _note(event.note))]
         case e.NoteRetired():
             return [_line("note", f"- [{event.id}] is withdrawn")]
+        case e.Recalled():
+            return [_line("detail", f"recalled {line}") for line in event.lines]
         case e.Planned():
             return [_line("detail", str(item)) for item in event.items]
         case e.Compacted():

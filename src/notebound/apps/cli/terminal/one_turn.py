@@ -11,6 +11,7 @@ from notebound.apps.cli.terminal.asking import ask_on_terminal
 from notebound.apps.cli.terminal.lines import usage_text
 from notebound.apps.cli.terminal.view import View
 from notebound.apps.cli.terminal.views import view_on
+from notebound.apps.notebook.api import notebook_of
 from notebound.base.system.streams import can_ask, discard, takes_styles, write_json
 from notebound.session.events import Record
 from notebound.session.follow import follow
@@ -22,7 +23,10 @@ Form = Literal["full", "alone", "json"]
 """The work and the answer, the answer alone, or the records."""
 
 
-def run_turn(agent: Agent, question: str | None, stdout: TextIO, *, fresh: bool, form: Form) -> int:
+def run_turn(
+    agent: Agent, question: str | None, stdout: TextIO, *, fresh: bool, form: Form, keep: bool = False
+) -> int:
+    notebook = notebook_of(agent) if keep else None
     view = view_on(sys.stderr) if form == "full" else View(sys.stderr, quiet=True)
     agent.ask = partial(ask_on_terminal, view) if can_ask() else decline
     agent.on_indexing = view.indexing
@@ -49,6 +53,11 @@ def run_turn(agent: Agent, question: str | None, stdout: TextIO, *, fresh: bool,
         write_json(stdout, list(follow(answer.session))[-1])
     if not written and answer.citations:
         view.say("This is the earlier answer. `notebound verify` checks it against today's sources.")
+    if notebook and answer.status in ("answered", "not_found"):
+        notebook.keep(answer)
+        view.say(f"Kept in {notebook.path}", "dim")
+    elif notebook:
+        view.say("Nothing was kept, since there is no answer yet. Give --keep again when you go on.")
     view.say(usage_text(answer.usage), "dim")
     return 0 if answer.status == "answered" else 1
 

@@ -37,14 +37,15 @@ def as_html(report: Report) -> str:
         for block in parsed.tokens:
             # A fence's language and a cell's alignment would become attributes. The h1 is the question's.
             block.info, block.attrs = "", {k: v for k, v in block.attrs.items() if k == "start"}
-            block.tag = "h3" if block.type.startswith("heading") else block.tag
+            if block.type.startswith("heading"):
+                block.tag = max(block.tag, "h2") if section.is_memo else "h3"
         html = MARKDOWN.renderer.render(parsed.tokens, MARKDOWN.options, {})
         return Markup("".join(map(set_piece, parsed.split(html))))
 
     return templates.get_template("page.html").render(
         report=report,
         prose=prose,
-        plot=plot(report.transcript.moments),
+        plot=plot([moment for transcript in report.transcripts for moment in transcript.moments]),
         style=Markup(style),
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
     )

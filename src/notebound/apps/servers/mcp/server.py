@@ -9,9 +9,11 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from notebound.apps.conversation.opening import unattended_agent
+from notebound.apps.servers.mcp.notebook import NotebookTools
 from notebound.apps.servers.mcp.relay import Relay
 from notebound.base.config.options import Options
 from notebound.base.prompts import prompt
+from notebound.base.system.threads import in_thread
 from notebound.base.version import __version__
 from notebound.errors import NoteboundError, UsageError
 from notebound.session.events import ModelReply, ToolOk
@@ -39,7 +41,9 @@ class McpService:
             collections=options.collections,
             ocr=options.ocr,
             meaning=options.meaning,
+            notebook=options.notebook,
         )
+        self._notebook = NotebookTools(options)
         self._relay = Relay(documents.on(options.documents), output)
 
     async def serve(self) -> None:
@@ -72,7 +76,7 @@ class McpService:
         research = types.Tool(
             name="research", description=prompt("mcp_research"), input_schema=_RESEARCH_PARAMETERS
         )
-        return types.ListToolsResult(tools=[*tools, research])
+        return types.ListToolsResult(tools=[*tools, research, *self._notebook.offered])
 
     async def _call_tool(
         self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
@@ -81,6 +85,9 @@ class McpService:
         try:
             if params.name == "research":
                 return _answered(await self._research(context, arguments))
+            if any(params.name == tool.name for tool in self._notebook.offered):
+                said = await in_thread(lambda: self._notebook.call(params.name, arguments))
+                return _text(said, failed=False)
             if params.name not in names:
                 raise UsageError(f"There is no tool {params.name!r}. Use {', '.join(names)} or research.")
             result = await self._relay.call(Call(params.name, arguments))
