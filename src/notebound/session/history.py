@@ -24,7 +24,9 @@ class History:
     failed: dict[str, None] = field(default_factory=dict)
 
     def copy(self) -> "History":
-        return History(self.steps, *(d.copy() for d in (self.searched, self.read, self.used, self.failed)))
+        return History(
+            self.steps, self.searched.copy(), self.read.copy(), self.used.copy(), self.failed.copy()
+        )
 
     def extend(self, entries: Iterable[Entry]) -> None:
         for step in entries:

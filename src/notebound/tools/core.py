@@ -13,7 +13,7 @@ import msgspec
 from notebound.base.system.threads import in_thread
 from notebound.session.values import PlanItem
 from notebound.tools.arguments import Faults, validator
-from notebound.tools.builtin import across, answer, files, long_work, navigation, notes
+from notebound.tools.builtin import across, answer, files, navigation, notes
 from notebound.tools.builtin import search as searching
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Arguments, Tool
@@ -71,8 +71,8 @@ view_page = _core(navigation.view_page, read_only=True, extra=True)
 outline = _core(navigation.outline, read_only=True, extra=True)
 search_each = _core(across.search_each, read_only=True, extra=True)
 compare = _core(across.compare, read_only=True, extra=True)
-plan = _core(long_work.plan, repeatable=True, extra=True, for_long_work=True)
-write_section = _core(long_work.write_section, repeatable=True, extra=True, for_long_work=True)
+plan = _core(answer.plan, repeatable=True, extra=True, for_long_work=True)
+write_section = _core(answer.write_section, repeatable=True, extra=True, for_long_work=True)
 
 _EXTRAS = (plan, write_section, grep, outline, calculate, search_each, compare, view_page)
 CORE = (list_files, search, read_file, add_note, recall, write_summary, *_EXTRAS)

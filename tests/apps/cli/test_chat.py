@@ -2,7 +2,7 @@ import pytest
 from support.sessions import FACTS, events
 from support.terminal import Terminal, wait_until
 
-from notebound import call
+from notebound import Notebook, call
 from notebound.apps.conversation.catalog import typed_lately
 from notebound.base.config.settings import Settings
 
@@ -53,6 +53,9 @@ def test_the_chat_lists_documents_keeps_to_some_and_opens_a_quote(docs):
         terminal.expect("file_1.txt")
         say(terminal, "/open 1", ">>> ")
         say(terminal, "/open 99", "No answer in this conversation cites [n99]")
+        say(terminal, "/keep", "Kept in")
+        say(terminal, "/keep Heavy enough.", "Kept in", times=2)
+    assert [entry.question or entry.words for entry in Notebook(docs).entries()] == [CRANE, "Heavy enough."]
 
 
 @pytest.mark.slow

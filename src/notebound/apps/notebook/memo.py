@@ -76,7 +76,9 @@ class _Writer:
             warnings = ["Not sure."] * (not entry.sure) + ["May be out of date."] * bool(standing.reasons)
             newer = ", ".join(one.source for one in standing.bearing)
             since = f" New or changed since {entry.date}: {newer}." * bool(newer)
-            yield from ([[], [f"**{' '.join(warnings)}**", Verbatim(since)]] if warnings else [])
+            if warnings:
+                yield []
+                yield [f"**{' '.join(warnings)}**", Verbatim(since)]
             yield []
         yield from self._body(entry, documents)
 

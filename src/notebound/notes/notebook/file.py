@@ -65,7 +65,8 @@ class NotebookFile:
         added = self._ours.with_suffix(".added")
         with self._writing():
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            self.path.exists() or open_to_append(self.path).close()
+            if not self.path.exists():
+                open_to_append(self.path).close()
             try:
                 editor = FileLock(self._ours.with_suffix(".editor"), timeout=0).acquire().lock
             except Timeout:
