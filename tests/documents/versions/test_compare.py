@@ -3,7 +3,7 @@ import random
 import textwrap
 
 import pytest
-from support.documents import make_docx, make_pdf, make_xlsx
+from support.documents import make_docx, make_pdf, make_xlsx, write_pdf
 
 import notebound
 from notebound.apps.cli.main import main
@@ -94,7 +94,7 @@ def test_figures_come_first_with_both_places_and_unchanged_clauses_are_not_print
 def test_a_reference_that_points_to_another_clause_is_a_change():
     [change] = compared(numbered(LEASE), numbered(LEASE).replace("Section 5", "Section 6")).changes
 
-    assert (words(change, "removed"), words(change, "added")) == (["5"], ["6"])
+    assert (words(change, "removed"), words(change, "added"), change.flags) == (["5"], ["6"], [])
 
 
 def test_a_short_clause_that_grows_is_changed_and_keeps_its_dash():
@@ -142,8 +142,8 @@ def test_a_figure_that_moves_to_another_column_is_a_change_and_a_new_serial_numb
     changes = notebound.compare(tmp_path / "a.xlsx", tmp_path / "b.xlsx").changes
 
     assert [(change.kind, change.new.place) for change in changes] == [
-        ("added", "sheet Book, row 2"),
         ("changed", "sheet Book, row 3"),
+        ("added", "sheet Book, row 2"),
     ]
 
 
@@ -224,3 +224,125 @@ def test_random_edits_are_all_reported_and_nothing_else(seed):
         for c in changes
     ]
     assert sorted(reported) == sorted(expected)
+
+
+BESIDE_A_CLAUSE = [
+    "Each item costs ${}.",
+    "This clause takes effect {} days after notice.",
+    "Under this clause {} weeks are allowed.",
+    "See Section 1 and {} others.",
+    "For each item {} are kept spare.",
+    "It is item {} in the catalogue.",
+    "The prices are in Schedule {}.",
+    "It is void under section {} of the Rent Act.",
+    "It is lawful under Article {} GDPR.",
+    "Sections 1 and {}% of the rent are at stake.",
+]
+REFERRING = ["See Section {}.", "Clauses {0}(a) and {0} of this lease apply.", "As § {} says, it is so."]
+WRITTEN = [
+    "$5m",
+    "$5k",
+    "€5m",
+    "5%",
+    ".5%",
+    "-5%",
+    "(1,000)",
+    "1,000",
+    "1.000",
+    "5 GB",
+    "5 MB",
+    "5",
+    "- $5",
+    "$5",
+]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_only_a_number_that_refers_to_a_clause_may_follow_its_renumbering(seed):
+    chance = random.Random(seed)
+    old = [invented_clause(chance) for _ in range(8)]
+    new, edited = list(old), chance.sample(range(8), 4)
+    for at, sentence in zip(
+        edited[:3], [*chance.sample(BESIDE_A_CLAUSE, 2), chance.choice(REFERRING)], strict=True
+    ):
+        number = chance.randrange(2, 8)
+        old[at], new[at] = (f"{old[at]} {sentence.format(each)}" for each in (number, number + 1))
+    at = edited[3]
+    old[at], new[at] = (f"{old[at]} The most is {each} in all." for each in chance.sample(WRITTEN, 2))
+    new.insert(0, invented_clause(chance))
+
+    def laid(clauses):
+        width = chance.randrange(50, 110)
+        return "\n\n".join(textwrap.fill(f"{n}. {text}", width) for n, text in enumerate(clauses, 1))
+
+    changes = [change for change in compared(laid(old), laid(new)).changes if change.kind == "changed"]
+
+    assert sorted(c.new.text for c in changes) == sorted(new[at + 1] for at in (*edited[:2], edited[3]))
+    assert next(change.flags for change in changes if "The most" in change.new.text) == ["figure"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("1.5 GB is the limit for each user.", "2.5 GB is the limit for each user."),
+        ("30 Day Guarantee\n================\n\nAsk us.", "60 Day Guarantee\n================\n\nAsk us."),
+        ("A. Brandt signs for the firm.", "B. Brandt signs for the firm."),
+        ("The buyer takes option (a) at once.", "The buyer takes option (b) at once."),
+        ("See paragraphs (a) and (b) for that.", "See paragraphs (a) and (c) for that."),
+        ("The fee is base + bonus each year.", "The fee is base - bonus each year."),
+        ("The director may re-sign at once.", "The director may resign at once."),
+        ("The buyer is not able to pay.", "The buyer is notable to pay."),
+        ("The buyer pays 2.5 Million at once.", "The buyer pays Million at once."),
+        ("All rights given here are kept.", "given here are kept."),
+        ("The rights are kept, and end.", "The rights (all) are kept and end soon."),
+    ],
+)
+def test_what_looks_like_layout_but_changes_the_sense_is_listed_with_its_spaces(old, new):
+    for one, other in ((old, new), (new, old)):
+        [change] = compared(f"{LEASE[0][1]}\n\n{one}", f"{LEASE[0][1]}\n\n{other}").changes
+
+        for side, lacks in ((change.old, "added"), (change.new, "removed")):
+            assert "".join(p.text for p in change.pieces if p.kind != lacks).split() == side.text.split()
+
+
+def test_an_amount_that_changes_in_a_running_head_is_listed_once():
+    def paged(fee):
+        return "\f".join(
+            f"Fee: {fee} a month\n\n{text}\n\nPage {n}\n" for n, (_, text) in enumerate(LEASE, 1)
+        )
+
+    [change] = compared(paged("$40"), paged("$45")).changes
+
+    assert (words(change, "added"), change.flags) == (["45"], ["figure"])
+
+
+@pytest.mark.parametrize("endings", ["pdf pdf", "docx pdf", "md xlsx"])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_figure_that_changes_column_is_listed_with_both_columns(tmp_path, endings, seed):
+    chance, head = random.Random(seed), ["Item", "Debit", "Credit", "Held"]
+    old = [[name, "", "", ""] for name in ("Glue", "Thread", "Card", "Cloth")]
+    for row in old:
+        row[chance.randrange(1, 4)] = str(chance.randrange(10, 99))
+    new, at = [list(row) for row in old], chance.randrange(4)
+    new[at][1:] = [*new[at][2:], new[at][1]]
+
+    def saved(name, rows):
+        path, rows = tmp_path / name, [head, *rows]
+        if path.suffix == ".pdf":
+            cells = ((50 + 120 * x, 700 - 14 * y, c) for y, row in enumerate(rows) for x, c in enumerate(row))
+            return write_pdf(
+                path, ["".join("BT /F1 10 Tf {} {} Td ({}) Tj ET ".format(*c) for c in cells).encode()]
+            )
+        if path.suffix == ".md":
+            path.write_text("".join(f"| {' | '.join(row)} |\n" for row in [head, ["---"] * 4, *rows[1:]]))
+            return path
+        return make_docx(path, [rows]) if path.suffix == ".docx" else make_xlsx(path, {"Book": rows})
+
+    first, second = endings.split()
+    [change] = notebound.compare(saved(f"a.{first}", old), saved(f"b.{second}", new)).changes
+
+    shown = [
+        [f"{cell} ({name})" for cell, name in zip(row[at][1:], head[1:], strict=True) if cell]
+        for row in (old, new)
+    ]
+    assert [words(change, "removed"), words(change, "added"), change.flags] == [*shown, ["figure"]]

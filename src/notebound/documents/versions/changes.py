@@ -1,5 +1,6 @@
 """The changes between two documents, the weightiest first."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -9,7 +10,20 @@ from notebound.documents.text.document import Document
 from notebound.documents.text.sections import outline
 from notebound.documents.versions.clauses import Clause, clauses_of, furniture_of
 from notebound.documents.versions.pairing import Match, pair_up
-from notebound.documents.versions.wording import Flag, Piece, edits_of, flags_of, pieces_of, printed
+from notebound.documents.versions.references import Renumbering
+from notebound.documents.versions.wording import (
+    Flag,
+    Piece,
+    edits_of,
+    flags_of,
+    pieces_of,
+    printed,
+    with_columns,
+)
+
+_CITED = re.compile(
+    r"(?:(?P<kind>[^\W\d]{4,}|§) ?)?(?P<number>(?:\d+(?:\.\d+)*|[IVXL]+|[A-Z])(?:\(\w+\))*)(?![\w,])"
+)
 
 
 class Side(Struct, frozen=True):
@@ -64,11 +78,14 @@ class _Version:
         text = " ".join("".join(self.printed(indexes)).split())
         return Side(text, str(place), place.page, place.line, " ".join(place.section.split()))
 
-    def numbers(self, index: int) -> tuple[str, str]:
-        """A clause's number as it is printed, and as it is cited: "b" and "7.2(b)"."""
+    def number(self, index: int) -> tuple[str, str]:
+        """The word before a clause's number, and the number as it is cited: "7.2(b)"."""
         clause = self.clauses[index]
         section = self._sections.get(self._line_start(clause.start))
-        return clause.number, section.name.partition(" ")[0].rstrip(".") if section else ""
+        cited = _CITED.match(section.name) if section else None
+        if cited and (clause.number or cited["kind"] or "(" in cited["number"]):
+            return cited["kind"] or "", cited["number"]
+        return "", clause.number
 
     def holds(self, run: list[int], index: int) -> bool:
         """Whether a clause is the next in the section that a run of clauses opens."""
@@ -91,18 +108,17 @@ class _Version:
 
 
 def _paired(was: _Version, now: _Version, matches: list[Match]) -> Iterator[tuple[float, Change]]:
-    renumbered = {
-        pair
-        for m in matches
-        for pair in zip(was.numbers(m.old[0]), now.numbers(m.new[0]), strict=True)
-        if all(pair)
-    }
+    became = {match.old[0]: now.number(match.new[0])[1] for match in matches}
+    renumbering = Renumbering((*was.number(at), became.get(at, "")) for at in range(len(was.clauses)))
+    labels = {clause.number for clause in was.clauses} ^ {clause.number for clause in now.clauses}
     moves: list[Match] = []
     for match in matches:
         old = [word for index in match.old for word in was.clauses[index].words]
         new = [word for index in match.new for word in now.clauses[index].words]
-        if edits := edits_of(old, new, renumbered):
-            pieces = [p for p in pieces_of(edits, was.printed(match.old), now.printed(match.new)) if p.text]
+        if edits := edits_of(old, new, renumbering, labels):
+            shown = was.printed(match.old), now.printed(match.new)
+            with_columns(edits, (old, new), shown)
+            pieces = [piece for piece in pieces_of(edits, *shown) if piece.text]
             sides = was.side(match.old), now.side(match.new)
             yield match.new[0], Change("changed", *sides, pieces, flags_of(old, new, edits), match.moved)
         elif match.moved:
@@ -129,7 +145,8 @@ def _unpaired(was: _Version, now: _Version, matches: list[Match]) -> Iterator[tu
 
 def _left_over(own: _Version, other: _Version, paired: set[int]) -> list[list[int]]:
     """A title is not new because the other version has it only as its running head, nor is a stray number."""
-    furniture = furniture_of(other.document) | {(clause.number,) for clause in other.clauses}
+    stray = {clause.number for clause in other.clauses} - {clause.number for clause in own.clauses}
+    furniture = furniture_of(other.document) | {(number,) for number in stray}
     return own.runs(
         [i for i, each in enumerate(own.clauses) if i not in paired and each.keys not in furniture]
     )

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,20 +11,22 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from notebound.documents.text.document import Document
+from notebound.documents.text.periods import MONTH, find_dates
+from notebound.documents.text.quantities import quantities
 from notebound.documents.text.words import UNSPACED
+from notebound.documents.versions.columns import Column, Columns
+from notebound.documents.versions.labels import are_neighbours, in_a_series
+from notebound.documents.versions.references import is_reference_word
 
 _LETTER = rf"(?:(?![{UNSPACED}])[^\W\d_]|[\u0300-\u036f\xad])"
 _WORD = re.compile(
-    r"(?P<layout>(?<!\S)#{1,6} |[-=_.·:~]{3,}(?<!(?<!\.)\.\.\.)|(?<!\S)[-–—+•◦▪●‣·](?=\s+\D)|(?<!\d)\*+"
-    r"|\*+(?!\d)|[|`_\u200b\ufeff]|(?<!\S)\((?:[a-z]|[ivx]{2,4})\)(?=\s))"
-    r"|\d+[A-Za-z]{5,}"
+    r"(?P<layout>(?<!\S)#{1,6} |[-=_.·:~]{3,}(?<!(?<!\.)\.\.\.)|^[ \t]*[-–—+](?=\s+\D)|(?<!\d)\*+"
+    r"|(?<!\S)(?:[-–—](?=\s+[^\d\s$€£¥₹])|[•◦▪●‣·○■❏❖➢](?=\s+\D))|\*+(?!\d)|[|`_\u200b\ufeff])"
+    r"|(?P<item>(?<!\S)\((?:[a-z]|[ivx]{2,4})\)(?=\s))|\d+[A-Za-z]{5,}"
     rf"|\d+(?:[.,]\d+)*(?:\(\w{{1,4}}\))*|{_LETTER}+(?:(?:['’]|[-‐‑]\s*){_LETTER}+)*|--|\S",
     re.MULTILINE,
 )
 _SPELLING = str.maketrans("‘’“”„–—−‐", '\'\'"""----', "\xad")
-_REFERS = re.compile(
-    r"(?i)(?:sub-?)?(?:sections?|clauses?|articles?|paragraphs?|schedules?|exhibits?|annex|appendix|items?)|§"
-)
 _LABEL = re.compile(
     r"(?:(?i:section|article|clause|§)\s*(?P<named>\d+(?:\.\d+)*|[IVXL]+)[.:]?(?=[\s*–—:-]+[^\sa-z])"
     r"|(?P<decimal>\d{1,3}(?:\.\d{1,2})+)\.?(?=[\s*]+[A-ZÀ-Þ\"“‘(\[])"
@@ -34,7 +37,9 @@ _LONE_NUMBER = re.compile(r"^[ \t-]*(\d{1,4})[ \t-]*$", re.MULTILINE)
 _ENDS = frozenset(".:;!?。！？")
 _SHORTEST_PAGE = 500
 _CONTEXT = 3
-_EMPTY_CELL = "|"
+_LINE = re.compile(r"\S.*")
+_JOINT = re.compile(r"(?:,?\s+(?:and|or|to|through)|,)\s+")
+_FIGURES = re.compile(rf"\d[\d.,]*|\b{MONTH}\b")
 
 
 class Word(NamedTuple):
@@ -42,6 +47,9 @@ class Word(NamedTuple):
     """The same for every way to print it."""
     start: int
     end: int
+    hyphen: str = ""
+    """"-" if it is printed with one, and "?" where the end of a line may have put one in or taken one out."""
+    column: Column | None = None
 
 
 class Clause(Struct, frozen=True):
@@ -55,9 +63,7 @@ class Clause(Struct, frozen=True):
 
 def clauses_of(old: Document, new: Document) -> tuple[list[Clause], list[Clause]]:
     """A cut that one version's layout shows is made in both, so that equal words give equal clauses."""
-    by_cell = all(each.tables and not any(part.page for part in each.parts) for each in (old, new))
-    versions = [(each, sorted([*_words(each), *(_empty_cells(each) if by_cell else ())], key=_start))
-                for each in (old, new)]  # fmt: skip
+    versions = [(old, list(_words(old, new))), (new, list(_words(new, old)))]
     cuts = [set(_cuts(document, words)) for document, words in versions]
     contexts = [_contexts(words) for _, words in versions]
     shown = [{around[index] for index in own} for around, own in zip(contexts, cuts, strict=True)]
@@ -70,11 +76,7 @@ def clauses_of(old: Document, new: Document) -> tuple[list[Clause], list[Clause]
 def furniture_of(document: Document) -> set[tuple[str, ...]]:
     """The words of each line that is left out as furniture."""
     lines = {line for start, end in _furniture(document) for line in document.text[start:end].split("\n")}
-    return {tuple(_key(word[0]) for word in _WORD.finditer(line) if not word["layout"]) for line in lines}
-
-
-def is_reference(key: str) -> bool:
-    return bool(_REFERS.fullmatch(key))
+    return {tuple(_key(word[0]) for word in _WORD.finditer(line) if not word.lastgroup) for line in lines}
 
 
 def _start(word: Word) -> int:
@@ -88,14 +90,67 @@ def _key(word: str) -> str:
     return "".join(word.replace("-", "").split()) or "-"
 
 
-def _words(document: Document) -> Iterator[Word]:
-    position, last = 0, ""
+def _words(document: Document, other: Document) -> Iterator[Word]:
+    found: list[re.Match[str]] = []
+    position, changed = 0, _changed_furniture(document, other)
     for start, end in [*sorted(_furniture(document)), (len(document.text), 0)]:
-        for found in _WORD.finditer(document.text, position, max(start, position)):
-            if not found["layout"] or (found[0][0] == "(" and is_reference(last)):
-                last = _key(found[0])
-                yield Word(last, *found.span())
+        found += _WORD.finditer(document.text, position, max(start, position))
+        for line in _LINE.finditer(document.text, max(start, position), end) if changed else ():
+            if line[0] in changed:
+                changed.remove(line[0])
+                found += _WORD.finditer(document.text, *line.span())
         position = max(position, end)
+    found = [word for word in found if not word["layout"]]
+    columns, is_typeset, items = (
+        Columns(document),
+        any(part.page for part in document.parts),
+        _item_labels(found),
+    )
+    for word in (word for word in found if word.start() not in items):
+        printed, key = word[0], _key(word[0])
+        hyphen = (
+            "?"
+            if is_typeset or len(printed.split()) > 1
+            else "-" * (len(key) < len(printed) and "-" in printed)
+        )
+        yield Word(key, *word.span(), hyphen, columns.at(word.start()))
+
+
+def _item_labels(words: list[re.Match[str]]) -> set[int]:
+    """Where an "(a)" opens an item. In "option (a)" and "paragraphs (a) and (b)" it is a word."""
+    places = [at for at, word in enumerate(words) if word["item"]]
+    labels = set()
+    for index, at in enumerate(places):
+        around = [words[each] for each in places[max(index - 1, 0) : index + 2]]
+        pairs = list(pairwise(around))
+        is_joined = any(_JOINT.fullmatch(one.string, one.end(), other.start()) for one, other in pairs)
+        before = words[at - 1][0] if at else "."
+        is_apart = not before.islower() or before in ("and", "or") or words[at - 1]["item"]
+        in_a_list = is_apart or any(are_neighbours(one[0], other[0]) for one, other in pairs)
+        if in_a_list and not is_joined and not is_reference_word(before):
+            labels.add(words[at].start())
+    return labels
+
+
+def _changed_furniture(document: Document, other: Document) -> set[str]:
+    """The running heads that the other version has with another amount or date, page numbers aside."""
+
+    def lines(version: Document) -> set[str]:
+        return {line for a, b in _furniture(version) for line in _LINE.findall(version.text, a, b)}
+
+    def facts(line: str) -> tuple[str, list[object]]:
+        amounts = (q.text for q in quantities(line) if not q.is_bare or "," in q.text)
+        return " ".join(_FIGURES.sub("0", line).split()), [*amounts, *(d[2:] for d in find_dates(line))]
+
+    theirs = defaultdict(list)
+    for shape, stated in map(facts, lines(other)):
+        theirs[shape].append(stated)
+    changed: dict[str, str] = {}
+    for line in sorted(lines(document)):
+        shape, stated = facts(line)
+        if stated and shape in theirs and stated not in theirs[shape]:
+            changed.setdefault(repr((shape, stated)), line)
+    return set(changed.values())
 
 
 def _furniture(document: Document) -> Iterator[tuple[int, int]]:
@@ -112,16 +167,6 @@ def _furniture(document: Document) -> Iterator[tuple[int, int]]:
         firsts = [row.cells[0] for row in document.rows(table) if len(row.cells) > 1 and not row.is_header]
         if len(firsts) > 1 and all(cell.text.rstrip(".") == str(n) for n, cell in enumerate(firsts, 1)):
             yield from ((cell.start, cell.end) for cell in firsts)
-
-
-def _empty_cells(document: Document) -> Iterator[Word]:
-    """Without them, a figure that moves to the next column would be no change."""
-    for table in document.tables:
-        for row in document.rows(table):
-            last = max((cell.start for cell in row.cells if cell.text), default=0)
-            yield from (
-                Word(_EMPTY_CELL, c.start, c.start) for c in row.cells if not c.text and c.start < last
-            )
 
 
 def _cuts(document: Document, words: list[Word]) -> Iterator[int]:
@@ -161,17 +206,27 @@ def _contexts(words: list[Word]) -> list[int]:
 
 def _clauses(document: Document, words: list[Word], cuts: set[int]) -> Iterator[Clause]:
     marked = {mark.start for mark in (*document.headings, *document.clauses)}
+    runs = [words[first:last] for first, last in pairwise(sorted({0, *cuts, len(words)}))]
+    labels = {own[0].start: label for own in runs if (label := _label(document, own[0].start, marked))}
+    numbers = {start: next(filter(None, label.groups()), "") for start, label in labels.items()}
+    numbered = [start for start in numbers if numbers[start]]
+    for start, is_real in zip(numbered, in_a_series([numbers[start] for start in numbered]), strict=True):
+        if not (is_real or labels[start].lastgroup == "named"):
+            del labels[start], numbers[start]
     held: tuple[int, str] | None = None
-    for first, last in pairwise(sorted({0, *cuts, len(words)})):
-        own, start, number = words[first:last], words[first].start, ""
-        is_marked = start in marked or document.text.rfind("\n", 0, start) + 1 in marked
-        label = _LABEL.match(document.text, start) or (
-            is_marked and _HEADING_NUMBER.match(document.text, start)
-        )
-        if label and not document.table_at(start):
-            own = [word for word in own if word.start >= label.end()]
-            number = next(filter(None, label.groups()), "")
+    for own in runs:
+        start, number = own[0].start, numbers.get(own[0].start, "")
+        if start in labels:
+            own = [word for word in own if word.start >= labels[start].end()]
         if own:
             start, number = held or (start, number)
             yield Clause(start, number, own, tuple(word.key for word in own))
         held = None if own else held or (start, number)  # A number on a line of its own is the next clause's.
+
+
+def _label(document: Document, start: int, marked: set[int]) -> re.Match[str] | None:
+    text = document.text
+    if document.table_at(start):
+        return None
+    is_marked = start in marked or text.rfind("\n", 0, start) + 1 in marked
+    return _LABEL.match(text, start) or (_HEADING_NUMBER.match(text, start) if is_marked else None)
