@@ -213,7 +213,7 @@ def test_a_submitted_answer_gets_one_message_with_all_its_faults(docs, out):
 
     told = results(out)[1]["text"]
     assert told.startswith("Your answer was not accepted") and told.count("\n- ") == 12
-    assert not events(out, "reminder") and answer.sure
+    assert not events(out, "reminder") and not answer.unverified
 
 
 def test_a_model_that_takes_no_prompt_is_checked_like_any_other(docs, out):
@@ -243,6 +243,7 @@ def test_a_check_of_ones_own_marks_claims_and_is_named_with_those_that_ran(docs,
         "quotations",
         "figures",
         "names and duties",
+        "qualifiers",
         "citations",
         "tone",
     ]

@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from typing import Literal
 
 from notebound.documents.text.sentences import split_sentences
 from notebound.evidence.values import ALL_NOTES as ALL_NOTES
@@ -9,6 +10,9 @@ from notebound.evidence.values import ALL_NOTES as ALL_NOTES
 CITE = re.compile(r"\[\s*(n\d{1,9}(?:[\s,;–-]+n\d{1,9})*)\s*\]")
 ALONE = re.compile(rf"(\s*(?:(?:[-*]|\d+[.)])\s+)?)(?:{CITE.pattern}\s*)+")
 """A line of nothing but citations, after its bullet or number if it has one."""
+Voice = Literal["", "conclusion", "gap"]
+VOICE = re.compile(r"\[(conclusion|gap)\]", re.IGNORECASE)
+"""With it, a model says that a sentence is not its sources'."""
 FENCED = re.compile(r"(^[ \t]*```.*?^[ \t]*```[ \t]*$)", re.MULTILINE | re.DOTALL)
 
 _URL = r"(?:https?://|\bwww\.)[^\s<>\"')\]`]*[^\s<>\"')\]`.,;:!?*]"
@@ -65,14 +69,21 @@ def sentences(line: str) -> list[str]:
     if line.lstrip().startswith(("#", ">")):
         return [line]
     blank = REFERENCE.sub(lambda found: (" " if found[1] else "x") * len(found[0]), line)
+    blank = VOICE.sub(lambda found: " " * len(found[0]), blank)
     blank = _IN_QUOTATION_MARKS.sub(lambda found: "x" * len(found[0]), blank).replace("|", "x")
     cuts = [0, *(start for start, _ in split_sentences(blank)[1:]), len(line)]
     return [line[start:end] for start, end in pairwise(cuts)]
 
 
+def voice_of(sentence: str) -> Voice:
+    found = VOICE.search(sentence)
+    return "" if not found else "gap" if found[1].lower() == "gap" else "conclusion"
+
+
 def bare_words(sentence: str) -> str:
     """Without its citations, links and markup. Inline code that is only a word stays, as that word."""
     words = REFERENCE.sub(lambda found: found[0] if re.fullmatch(r"`\D*`", found[0]) else "", sentence)
+    words = VOICE.sub("", words)
     return re.sub(r" (?=[.,;:!?](?!\d))", "", " ".join(_MARKUP.sub("", words).replace("()", "").split()))
 
 

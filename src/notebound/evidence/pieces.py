@@ -6,11 +6,22 @@ What does not resolve is marked, and never dropped.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
-from notebound.evidence.citations import ALONE, CITE, FENCED, REFERENCE, bare_words, cited_ids, sentences
+from notebound.evidence.citations import (
+    ALONE,
+    CITE,
+    FENCED,
+    REFERENCE,
+    VOICE,
+    bare_words,
+    cited_ids,
+    sentences,
+)
 from notebound.evidence.values import ALL_NOTES, Citation, Note, Unverified
 
+_VOICES = {"conclusion": "(the model's own conclusion)", "gap": "(a gap in the sources)"}
+_PLAIN_FENCES = ("", "text", "txt", "plain", "plaintext", "markdown", "md", "csv", "tsv", "quote")
 _RULE = re.compile(r"[\s|:-]*\|[\s|:-]*")
 
 
@@ -34,7 +45,7 @@ class Own(str):
 
 @dataclass(frozen=True)
 class Code:
-    """A block with its two fences. Nothing in it is a citation or is checked."""
+    """A block with its two fences. Nothing in it is a citation. The marks of its lines follow it."""
 
     text: str
 
@@ -63,6 +74,8 @@ class Said:
     note: str = ""
     """The note whose text it is, where that is written out."""
     is_header: bool = False
+    fence: Literal["", "text", "code"] = ""
+    """What kind of fenced block it is a line of."""
 
 
 class Judge(Protocol):
@@ -88,7 +101,7 @@ class Pieces:
         self.citations = [found for found in self._resolved.values() if isinstance(found, Citation)]
         self._lines: list[list[Piece | Said]] = []
         for at, block in enumerate(FENCED.split(draft.strip())):
-            self._lines += [[Code(block)]] if at % 2 else self._prose(block.split("\n"))
+            self._lines += [[Code(block)], _fenced(block)] if at % 2 else self._prose(block.split("\n"))
 
     @property
     def said(self) -> list[Said]:
@@ -96,7 +109,8 @@ class Pieces:
 
     @property
     def lines(self) -> list[list[Piece]]:
-        return [[part for piece in line for part in self._marked(piece)] for line in self._lines]
+        lines = ((line, [part for piece in line for part in self._marked(piece)]) for line in self._lines)
+        return [marked for line, marked in lines if marked or not (line and isinstance(line[0], Said))]
 
     @property
     def unverified(self) -> list[Unverified]:
@@ -121,6 +135,8 @@ class Pieces:
         ]
 
     def _marked(self, piece: Piece | Said) -> list[Piece]:
+        if isinstance(piece, str):
+            return [VOICE.sub(lambda found: _VOICES[found[1].lower()], piece)]
         if not isinstance(piece, Said):
             return [piece]
         reasons = dict.fromkeys(doubt.reason for doubt in self._doubts(piece))
@@ -184,6 +200,12 @@ class Pieces:
     def _cited(self, note_id: str) -> Piece:
         found = self._resolved[note_id]
         return Doubt("", found, note_id) if isinstance(found, str) else Cited(found, alone=False)
+
+
+def _fenced(block: str) -> list[Piece | Said]:
+    first, *lines = block.split("\n")
+    kind: Literal["text", "code"] = "text" if first.strip("` \t").lower() in _PLAIN_FENCES else "code"
+    return [Said(line.strip(), " ".join(line.split()), fence=kind) for line in lines if line.strip()]
 
 
 def _cells(row: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Notes, citations and doubts. They are stored in journals, so a field is never renamed or removed."""
 
 import re
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -116,6 +117,14 @@ class Unverified(Struct, frozen=True):
     reason: str
     claim: str = ""
     """The sentence or row that is marked for it, as the model wrote it."""
+
+
+def with_marks(draft: str, doubts: Sequence[Unverified]) -> str:
+    """A doubt that names no claim, such as a stale note's, goes at the end."""
+    for doubt in (doubt for doubt in doubts if doubt.claim):
+        draft = draft.replace(doubt.claim, f"{doubt.claim} [unverified: {doubt.reason}]", 1)
+    others = (doubt for doubt in doubts if not (doubt.claim and doubt.claim in draft))
+    return " ".join([draft, *(f"[{doubt.text}, unverified: {doubt.reason}]" for doubt in others)])
 
 
 class Sum(Struct, frozen=True):

@@ -33,6 +33,7 @@ class Checked:
     pieces: Pieces
     sums: list[Sum]
     checks: list[str]
+    unchecked: Sequence[str] = ()
 
 
 class Reviewer:
@@ -66,15 +67,21 @@ class Reviewer:
         return await self._problems(Draft(text), text)
 
     async def final(self, finish: Finish) -> TurnResult:
-        checked = await self._check(finish.text, found=finish.found)
+        checked, turn = await self._check(finish.text, found=finish.found), self._state.turn
         unsourced = finish.found and self._must_cite(finish.text) and not checked.pieces.citations
         answered = finish.found and not unsourced and bool(finish.text.strip())
         text = whole_text(checked.pieces, checked.sums) or "The model gave no answer."
+        if not answered and turn.searched_in_vain:
+            return self._result(
+                "error", checked, f"Every search failed, so nothing was looked at. {turn.failed_search}"
+            )
         status: Status = "answered" if answered else "not_found"
-        result = self._result(status, checked, NO_SOURCES if unsourced else "", text)
+        result = self._result(
+            status, checked, NO_SOURCES if unsourced else "", text, "\n".join(checked.unchecked)
+        )
         return replace(
             result,
-            sure=answered and finish.sure and not result.unverified,
+            sure=answered and finish.sure and not (result.unverified or checked.unchecked),
             value=finish.value if answered and _is_grounded(finish.value, checked) else None,
             scope=list(finish.scope or self._state.turn.scope),
         )
@@ -130,7 +137,7 @@ class Reviewer:
         if self.writes_prose or state.turn.calculates:
             from notebound.notes.suite import run_checks
 
-            judge.doubts, sums, names = await run_checks(
+            results = await run_checks(
                 text,
                 pieces,
                 state,
@@ -140,7 +147,8 @@ class Reviewer:
                 entailment=None if quickly else self.entailment,
                 own=() if quickly else self._own_checks,
             )
-            checked = Checked(pieces, sums, [*checked.checks, *names])
+            judge.doubts = results.doubts
+            checked = Checked(pieces, results.sums, [*checked.checks, *results.names], results.unchecked)
         self._last = key, checked
         return checked
 

@@ -4,7 +4,7 @@ from collections import Counter, deque
 from dataclasses import dataclass, field, replace
 
 from notebound.base.config.options import Options
-from notebound.evidence.values import Note
+from notebound.evidence.values import Note, with_marks
 from notebound.session import events as e
 from notebound.session.history import SEARCHES, History, stretches
 from notebound.session.repeats import Repeats
@@ -40,6 +40,10 @@ class Turn:
     reminded: Counter[str] = field(default_factory=Counter)
     repeats: Repeats = field(default_factory=Repeats)
     calculates: bool = False
+    has_looked: bool = False
+    """Whether any search or reading gave a result, be it empty."""
+    failed_search: str = ""
+    """The error of the latest that did not."""
     scope: tuple[str, ...] = ()
     draft: Draft | None = None
     finish: e.Finish | None = None
@@ -56,6 +60,17 @@ class Turn:
     def written(self) -> str:
         """The sections, as the answer will hold them."""
         return "\n\n".join(f"## {one.title}\n\n{one.text}" for one in self.sections.values() if one.text)
+
+    @property
+    def as_answered(self) -> str:
+        """With the marks that the user saw, so that a follow-up does not build on a doubted claim."""
+        if not self.finish:
+            return "(left unfinished)"
+        return with_marks(self.finish.text, self.result.unverified if self.result else ())
+
+    @property
+    def searched_in_vain(self) -> bool:
+        return bool(self.failed_search) and not self.has_looked
 
     @property
     def last_step(self) -> Step | None:
@@ -168,8 +183,7 @@ class State:
                 self.options = event.options
                 self._begin_turn(event)
             case e.TurnStart():
-                answer = turn.finish.text if turn.finish else "(left unfinished)"
-                self.earlier_turns.append(("\n".join(turn.said), answer))
+                self.earlier_turns.append(("\n".join(turn.said), turn.as_answered))
                 self._begin_turn(event)
             case e.Resumed():
                 same = (event.options.token_limit, event.options.model)
@@ -259,7 +273,11 @@ class State:
         turn, step = self.turn, self.turn.last_step
         if step is None:
             raise KeyError(result.id)
+        is_a_search = result.tool in SEARCHES or "search" in result.tool
+        if isinstance(result, e.ToolError) and is_a_search:
+            turn.failed_search = result.text
         if isinstance(result, e.ToolOk):
+            turn.has_looked |= is_a_search or bool(result.read or result.quotable or result.images)
             self.notes.unconfirmed.clear()
             turn.draft = result.draft or turn.draft
             turn.scope = result.scope or turn.scope

@@ -37,8 +37,10 @@ def read_state(folder: Path) -> State:
 
 
 def resumes(state: State, question: str, options: Options) -> bool:
+    """Not one that gave up when all its searches failed: that must search again."""
     same = (state.turn.task, _documents(state.options)) == (question, _documents(options))
-    return same and not state.turn.done and can_take_over(state, options)
+    gave_up = state.turn.finish and state.turn.searched_in_vain
+    return same and not (state.turn.done or gave_up) and can_take_over(state, options)
 
 
 def can_take_over(state: State, options: Options) -> bool:

@@ -72,7 +72,7 @@ def test_a_note_can_be_replaced_or_withdrawn_but_never_the_users_own(docs, out):
     assert [line[:17] for line in note_lines(out)] == ["Mine.", "To do: the pier. ", "file_1.txt: A fac"]
     assert "the crane" not in model.contexts[-1].opening[1]
     assert "the user's line" in results(out)[5]["text"]
-    assert answer.sure
+    assert not answer.unverified
     assert "deleted" not in answer.text
 
 
@@ -93,7 +93,7 @@ def test_a_section_is_checked_at_once_and_a_repair_touches_only_that_one(docs, o
     assert "63 tonnes" in str(model.contexts[2])
     assert "Cold storage holds 900" not in str(model.contexts[4])
     assert "Cold storage holds 900" in str(model.contexts[5])
-    assert answer.sure
+    assert not answer.unverified
     assert answer.text.startswith(
         "In short:\n\n## crane\n\nIt lifts 62 tonnes [n1].\n\n## Storage\n\nCold storage holds 900"
     )

@@ -12,6 +12,7 @@ from notebound.documents.tables.headers import Context, with_headers
 from notebound.documents.text.document import Document, Row, Table
 from notebound.documents.text.periods import MONTH, years_in
 from notebound.documents.text.quantities import (
+    MONEY_SIGN,
     SCALES,
     YEARLIKE,
     Quantity,
@@ -25,6 +26,7 @@ from notebound.documents.text.sentences import is_row
 _NEARBY = 4000
 _LONGEST_FIGURE = 40
 _ROWS_COMPARED = 200
+_FIGURES_COMPARED = 3
 _PERCENT = re.compile(r"%|\bper ?cent|\b(?:margin|rate|yield|ratio|growth|return)s?\b", re.IGNORECASE)
 _PERIOD = re.compile(rf"[\d\W]+|(?<![a-z])(?:{MONTH}|restated)(?![a-z])")
 _EACH = re.compile(r"\bper[- ](?!cent)\w|\bEPS\b|\bprice\b", re.IGNORECASE)
@@ -151,8 +153,18 @@ class Grid:
             amount = replace(
                 plain_amount(quantity), label=label, header=header, section=section, row=row.start
             )
-            amounts.append(_scaled(amount, *self._unit, has_percent))
+            may_be_percent = has_percent or self._is_under_a_percent(row, row.cells.index(cell))
+            amounts.append(_scaled(amount, *self._unit, may_be_percent))
         return amounts
+
+    def _is_under_a_percent(self, row: Row, column: int) -> bool:
+        """Accounts print the sign in the first row alone."""
+        above = (
+            other.cells[column].text
+            for other in reversed(self.rows)
+            if other.start < row.start and other.cells[column:]
+        )
+        return "%" in next((text for text in above if re.search(f"%|{MONEY_SIGN}", text)), "")
 
     @cached_property
     def _unit(self) -> tuple[str, bool]:
@@ -164,7 +176,20 @@ class Grid:
         nearby = (table.unit, True) if table.unit else _unit_nearby(self._document, table.start, table.end)
         inferred = "" if nearby[1] else self._unit_by_the_prose()
         is_confirmed = inferred and (not nearby[0] or stated_powers(nearby[0]) == stated_powers(inferred))
-        return (nearby[0] or inferred, True) if is_confirmed else nearby
+        if is_confirmed:
+            return nearby[0] or inferred, True
+        return nearby if nearby[0] else (self._unit_elsewhere(), False)
+
+    def _unit_elsewhere(self) -> str:
+        """That of another table which has the same long figure, as the accounts repeat a summary's."""
+        document, table = self._document, self.table
+        cells = quantities(document.text, table.start, min(table.end, table.start + _NEARBY))
+        figures = (cell.text.strip("$€£( )") for cell in cells if len(cell.values[0].as_tuple().digits) > 4)
+        for figure in islice(figures, _FIGURES_COMPARED):
+            for same in re.finditer(rf"{re.escape(figure)}(?![.,]?\d)", document.text):
+                if (other := document.table_at(same.start())) and other.unit:
+                    return other.unit
+        return ""
 
     def _unit_by_the_prose(self) -> str:
         """A table that has 757,338 where the text beside it has "$757.3 million" is in thousands."""

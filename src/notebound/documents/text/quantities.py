@@ -75,10 +75,10 @@ _QUANTITY = re.compile(
         |\d+(?:[.,]\d+)*)
       |(?<![\w.])(?P<fraction>\.\d+)
       |\b(?P<spelt>{_SPELT}(?:[- ]hundred(?:\s(?:and\s)?{_SPELT})?)?(?:(?<=ty)[- ]{_SPELT})?
-        |a(?=\s[mb]illion))\b(?!(?:-\w+)?\s\(\d+\)))
+        |(?:half\s)?a(?=\s[mb]illion))\b(?!(?:-\w+)?\s\(\d+\)))
     (?P<close>\s?\))?
     (?:\s?(?P<scale>{_any_of(POWERS)})(?![a-z\d²]))?
-    (?:[\s-]?(?P<percent>%|％|per\s?cent(?:age\spoints?)?\b|prozent\b|pct\b|pp\b|(?P<basis>basis\spoints?|bps?)\b)
+    (?:[\s-]?(?P<percent>%|％|per\s?cent(?:age[\s-]points?)?\b|prozent\b|pct\b|pp\b|(?P<basis>basis[\s-]points?|bps?)\b)
       |[\s-]?(?:(?:business|working|calendar|metric|degrees)\s)?(?P<unit>{_any_of(_UNITS)})s?(?![\w²])
       |\s?(?P<after>{_any_of(CURRENCIES)})(?![a-z]|\s*\(?\d))?
     (?P<late>\s?\))?""",
@@ -168,7 +168,7 @@ def stated_currency(text: str) -> str:
 
 def _read(found: re.Match[str]) -> list[Quantity]:
     digits = found["digits"] or found["fraction"]
-    values = _values(digits) if digits else (Decimal(spelt_number(found["spelt"])),)
+    values = _values(digits) if digits else (_spelt_value(found["spelt"]),)
     if not values:  # Such as 3.11.2 or 4,5,6: each part stands for itself.
         parts = re.compile(r"\d+").finditer(found.string, *found.span("digits"))
         return [Quantity(part[0], *part.span(), (Decimal(part[0]),)) for part in parts]
@@ -202,6 +202,10 @@ def _values(digits: str) -> tuple[Decimal, ...]:
         return ()
     marks = "." if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits) else ".,"
     return tuple(dict.fromkeys(value for mark in marks if (value := value_of(digits, mark)) is not None))
+
+
+def _spelt_value(words: str) -> Decimal:
+    return Decimal("0.5") if words.lower().startswith("half") else Decimal(spelt_number(words))
 
 
 def spelt_number(words: str) -> int:

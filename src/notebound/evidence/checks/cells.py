@@ -8,31 +8,48 @@ from notebound.documents.text.periods import years_in
 from notebound.evidence.checks.claims import Quoted
 from notebound.evidence.checks.wording import content
 
-_UP = re.compile(r"(?i)\b(?:rose|risen|rise|grew|grown|growth|increased?|climbed|jumped|up(?! to)|higher)\b")
-_DOWN = re.compile(r"(?i)\b(?:fell|fallen|fall|dropped|drop|decreased?|declined?|shrank|down|lower)\b")
+_UP = re.compile(
+    r"(?i)\b(?:rose|risen|rise|grew|grown|growth|increased?|climbed|jumped|widened|up(?! to)|higher)\b"
+)
+_DOWN = re.compile(
+    r"(?i)\b(?:fell|fallen|fall|dropped|drop|decreased?|declined?|shrank|narrowed|slipped|down|lower)\b"
+)
 _CHANGE = re.compile(r"(?i)\b(?:change[ds]?|difference|more|less)\b")
-_IN_ANY_LABEL = content("total net year ended fiscal month amount")
+_OF_A_CHANGE = re.compile(r"(?i)\b(?:change|growth)\b")
+_IN_ANY_LABEL = content("total net year ended fiscal month amount change")
 
 
 def is_of_change(words: str) -> bool:
     return any(cue.search(words) for cue in (_UP, _DOWN, _CHANGE))
 
 
-def place_fault(words: str, years: frozenset[int], amount: Amount, quoted: Quoted) -> str:
-    """`years` are those that the claim gives the figure."""
+def place_fault(words: str, clause: str, years: frozenset[int], amount: Amount, quoted: Quoted) -> str:
+    """`clause` is the part of the claim that has the figure, and `years` are those that it gives it."""
     if years and amount.years and not years & amount.years:
         return (
             f"the source gives that figure for {amount.header if years_in(amount.header) else amount.label}"
         )
-    if amount.row is None or not (table := quoted.document.table_at(amount.row)):
+    row = None if amount.row is None else quoted.document.row_at(amount.row)
+    if not (row and (table := quoted.document.table_at(row.start))):
         return ""
-    if _names_another(words, amount.header, [other.header for other in quoted.amounts], figures=False):
+    grid = Grid(quoted.document, table)
+    headers = [*grid.context(row).headers[1:], *(other.header for other in quoted.amounts)]
+    if _names_another(words, clause, amount.header, headers, amount.label, figures=False):
         return f'that figure stands under "{amount.header}"'
     if _names_another(
-        words, amount.label, [label_of(row) for row in Grid(quoted.document, table).rows], figures=True
+        words, clause, amount.label, list(map(label_of, grid.rows)), amount.header, figures=True
     ):
         return f'that figure is in the row "{amount.label}"'
     return ""
+
+
+def change_fault(clause: str, amount: Amount) -> str:
+    """A change that its table prints with no sign is a rise."""
+    is_a_change = _OF_A_CHANGE.search(f"{amount.label} {amount.header}") and not amount.quantity.sign
+    is_a_fall = _DOWN.search(clause) and not (
+        _UP.search(clause) or _DOWN.search(f"{amount.label} {amount.header}")
+    )
+    return f"in the source it rose by {amount.quantity.text}" if is_a_change and is_a_fall else ""
 
 
 def period_fault(words: str, years: frozenset[int], amounts: Sequence[Amount]) -> str:
@@ -52,6 +69,7 @@ def period_fault(words: str, years: frozenset[int], amounts: Sequence[Amount]) -
 def direction_fault(words: str, amounts: Sequence[Amount], quotes: Sequence[Quoted]) -> str:
     """ "Rose" or "fell" against the years of one row. A figure alone is compared with the year before it."""
     up, down = bool(_UP.search(words)), bool(_DOWN.search(words))
+    amounts = [amount for amount in amounts if amount.years]
     if up == down or len({amount.series for amount in amounts}) != 1 or is_of_change(amounts[0].label):
         return ""
     by_year = {max(amount.years): amount for amount in amounts if len(amount.years) == 1}
@@ -66,8 +84,13 @@ def direction_fault(words: str, amounts: Sequence[Amount], quotes: Sequence[Quot
     return f"in the source it {'fell' if up else 'rose'}, from {old.text} to {new.text}"
 
 
-def _names_another(words: str, own: str, labels: Sequence[str], *, figures: bool) -> bool:
-    """Whether the claim has all the words of another label, and none that only its own has."""
+def _names_another(
+    words: str, clause: str, own: str, labels: Sequence[str], across: str, *, figures: bool
+) -> bool:
+    """Whether the claim has all the words of another label, and none that only its own has.
+
+    `across` is the cell's other label, whose words choose nothing along this way.
+    """
 
     def telling(text: str) -> set[str]:
         """Without a footnote's digit."""
@@ -75,11 +98,13 @@ def _names_another(words: str, own: str, labels: Sequence[str], *, figures: bool
             word for word in content(re.sub(r"(?<=[a-z]{3})\d\b", "", text)) if figures or not word.isdigit()
         }
 
-    said, ours = content(words), telling(own)
+    said, near, ours = content(words), content(clause), telling(own)
     if not ours:
         return False
     for theirs in map(telling, labels):
-        only_theirs, only_ours = theirs - ours - _IN_ANY_LABEL, ours - theirs
-        if only_theirs and only_ours and theirs - _IN_ANY_LABEL <= said and not only_ours & said:
+        only_theirs, only_ours = theirs - ours - _IN_ANY_LABEL - telling(across), ours - theirs
+        if not only_theirs or (only_ours - _IN_ANY_LABEL) & said:
+            continue
+        if theirs - _IN_ANY_LABEL <= (said if only_ours and not only_ours & said else near):
             return True
     return False

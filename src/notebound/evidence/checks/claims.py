@@ -8,8 +8,12 @@ from typing import Protocol
 from notebound.documents.tables.amounts import Amount, amounts_in
 from notebound.documents.text.document import Document, Table
 from notebound.documents.text.quantities import stated_powers
+from notebound.evidence.checks.timing import Period
+from notebound.evidence.citations import Voice
 from notebound.evidence.quotes import QuoteNotFound, Span, locate, whole_sentences
-from notebound.evidence.values import Citation, Unverified
+from notebound.evidence.values import Citation, Note, Unverified
+
+_UNSAID = Period()
 
 
 class Quoted:
@@ -18,6 +22,14 @@ class Quoted:
     def __init__(self, citation: Citation, open_source: Callable[[str], Document | None]) -> None:
         self.citation = citation
         self._open = open_source
+
+    @classmethod
+    def at(cls, source: str, document: Document, start: int, end: int) -> "Quoted":
+        """Words whose place is known."""
+        quote, place = document.text[start:end], document.place(start)
+        quoted = cls(Note("", "", source).cited(quote, place, document.reference), lambda _: document)
+        quoted._found = document, Span(start, end)
+        return quoted
 
     @cached_property
     def _found(self) -> tuple[Document, Span]:
@@ -40,6 +52,11 @@ class Quoted:
     @property
     def sentences(self) -> str:
         return self.document.text[self.span.start : self.span.end]
+
+    def around(self, offset: int) -> str:
+        """The one sentence that holds this offset of the document."""
+        span = whole_sentences(self.document, Span(offset, offset + 1))
+        return " ".join(self.document.text[span.start : span.end].split())
 
     @property
     def table(self) -> Table | None:
@@ -93,10 +110,15 @@ class Claim:
     """Those that it cites. Where it cites none, those of its neighbours that it repeats."""
     cites: bool
     states_a_fact: bool
-    """False for a heading, a transition, a question or a statement of what was not found."""
+    """False for a label, a transition, a question, and a sentence that has a `voice`."""
     grounds: Grounds
     rests_on_an_image: bool = False
     """It then has no quotes to be held to."""
+    is_fenced: bool = False
+    voice: Voice = ""
+    """Whether it is the model's own conclusion, or says what the sources lack."""
+    period: Period = _UNSAID
+    """What the text before it was speaking of."""
 
     def doubt(self, reason: str, text: str = "") -> Unverified:
         """`text` is the part that is in doubt, if it is not all of it."""

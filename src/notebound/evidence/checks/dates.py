@@ -1,21 +1,14 @@
-"""Whether a claim's dates are its quotes', and which year each of its figures is said to be of."""
+"""Whether a claim's dates are its quotes'."""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from notebound.documents.text.periods import Date, find_dates, find_years, years_in
-from notebound.documents.text.quantities import Quantity
 from notebound.evidence.checks.claims import Claim, Quoted
 from notebound.evidence.values import Unverified
 
 NOT_A_DATE = "a date that is not in the cited quotes"
-_AGAINST = r"from|than|versus|vs\.?|against|over|since|compared (?:with|to)"
-_BASE = re.compile(rf"\b(?:{_AGAINST}) (?:(?:the|fiscal|year|in|FY) ?){{0,3}}$", re.IGNORECASE)
-_OF_THE_YEAR = re.compile(
-    rf"(?:(?!\b(?:{_AGAINST}|and|to|but|while)\b)[^,;]|(?<=\d),(?= \d|$| $)){{0,60}}", re.IGNORECASE
-)
-_ANOTHER_YEAR = re.compile(r"\b(?:last|prior|previous|earlier|before|later|next|following)\b", re.IGNORECASE)
 
 
 def date_doubts(claim: Claim, words: str, quotes: Sequence[Quoted]) -> Iterator[Unverified]:
@@ -42,34 +35,6 @@ def date_doubts(claim: Claim, words: str, quotes: Sequence[Quoted]) -> Iterator[
             others = [*near_dates, *(other for text in far for other in _dates_of(text))]
         if not any(map(date.fits, others)) and not _is_said_apart(words[date.start : date.end], near):
             yield claim.doubt(NOT_A_DATE, words[date.start : date.end])
-
-
-def years_of(words: str, figures: Sequence[Quantity]) -> list[frozenset[int]]:
-    """For each figure, the years that it is said to be of. Empty where that is not plain."""
-    years = [year for year in find_years(words) if not any(f.start <= year.start < f.end for f in figures)]
-    if "respectively" in words:
-        same = len(years) == len(figures)
-        return [year.numbers for year in years] if same else [frozenset()] * len(figures)
-    years = [year for year in years if not _BASE.search(words, max(year.start - 50, 0), year.start)]
-    found: list[frozenset[int]] = []
-    standing: frozenset[int] = frozenset()
-    for at, figure in enumerate(figures):
-        previous = figures[at - 1].end if at else 0
-        following = figures[at + 1].start if at + 1 < len(figures) else len(words)
-        before = [year for year in years if previous <= year.start < figure.start]
-        standing = frozenset().union(*(year.numbers for year in before)) or standing
-        after = [year for year in years if figure.end <= year.start < following]
-        if after and _OF_THE_YEAR.fullmatch(words, figure.end, after[0].start):
-            years.remove(after[0])
-            is_a_span = len(after) > 1 and following == len(words)
-            found.append(frozenset().union(*(year.numbers for year in after[: 2 if is_a_span else 1])))
-        elif _BASE.search(words, max(figure.start - 50, 0), figure.start) or _ANOTHER_YEAR.search(
-            words, previous, following
-        ):
-            found.append(frozenset())
-        else:
-            found.append(standing)
-    return found
 
 
 def _any_year(numbers: frozenset[int], texts: list[str]) -> bool:

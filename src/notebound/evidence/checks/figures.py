@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 from notebound.documents.tables.amounts import Amount, Reading, plain_amount, rounds_to
-from notebound.documents.text.periods import find_dates, find_years
+from notebound.documents.text.periods import find_dates, find_years, years_in
 from notebound.documents.text.quantities import CURRENCIES, Quantity, quantities
-from notebound.evidence.checks import cells, sums
+from notebound.evidence.checks import cells, sums, timing
 from notebound.evidence.checks.claims import Claim, Quoted
-from notebound.evidence.checks.dates import date_doubts, years_of
+from notebound.evidence.checks.dates import date_doubts
 from notebound.evidence.checks.references import places_of
+from notebound.evidence.checks.wording import statement
 from notebound.evidence.citations import without_files_and_places
 from notebound.evidence.values import Sum, Unverified
 
@@ -29,10 +30,15 @@ _ORDINAL = re.compile(r"\d(?:st|nd|rd|th)\b")
 _ABOUT = re.compile(r"(?i)(?:about|around|approx\w*\.?|roughly|some|nearly|almost|close to|circa|[~≈]) ?$")
 _ABOVE = re.compile(r"(?i)(?:more than|over|above|at least|exceed\w*|upwards of|>) ?$")
 _BELOW = re.compile(r"(?i)(?:less than|fewer than|under|below|nearly|almost|<) ?$")
-_DENIED = re.compile(r"(?i)\b(?:not|rather than|instead of) $")
+_DENIED = re.compile(r"(?i)(?:\bnot|n['’]t|\brather than|\binstead of)(?: (?:the|by|to|at|an?|of))? $")
+_REFUTED = re.compile(
+    r"(?i)(?:(?!\d)[^,;]){0,50}\b(?:is|was) "
+    r"(?:wrong|incorrect|mistaken|an error|not (?:correct|right|supported|borne out))"
+)
+_JOINT = re.compile(r"[,;(]|\b(?:and|but|while|whereas|against|versus|compared)\b")
 _NEGATIVE = re.compile(
     r"(?i)\b(?:loss|lost|negative|minus|below|deficit|outflow|used|fell|fall|drop|decreas|declin|down|reduc"
-    r"|shr[ai]nk|lower|less|contract|differen|cost|expense|charge|paid|spent)"
+    r"|shr[ai]nk|narrow|slip|slid|lower|less|contract|differen|cost|expense|charge|paid|spent)"
 )
 _POSITIVE = re.compile(r"(?i)\b(?:profit|income|gain|earn|surplus|inflow|provided|rose|grew|increas)")
 
@@ -45,6 +51,8 @@ class Finding:
     amount: Amount | None = None
     worked: sums.Worked | None = None
     fault: str = ""
+    years: frozenset[int] = frozenset()
+    """Those that the claim gives the figure."""
 
 
 class Figures:
@@ -61,40 +69,52 @@ class Figures:
         return list(dict.fromkeys(step.shown for worked in used if worked for step in worked.steps))
 
     async def doubts(self, claims: Sequence[Claim]) -> list[Unverified]:
-        self.findings = {}
-        return [doubt for claim in claims for doubt in self._doubts(claim)]
-
-    def _doubts(self, claim: Claim) -> Iterator[Unverified]:
-        # A fact with no quotes is marked already, for what it cites or for citing nothing.
-        quotes = claim.quotes if claim.cites or claim.states_a_fact else claim.grounds.quotes
-        if not (quotes and quantities(claim.words)):
-            return
-        words = without_files_and_places(claim.words, places_of([quoted.citation for quoted in quotes]))
-        figures = list(_figures(words, claim, quotes))
-        audit = _Audit(claim, words, quotes)
-        found = [audit.find(*pair) for pair in zip(figures, years_of(words, figures), strict=True)]
-        # The numbers of a sum may stand beside its result: as its working, or as the question gave them.
-        given = [a.quantity.values for f in found if f.worked and not f.fault for a in f.worked.amounts]
-        found = [
-            f
-            for f in found
-            if not (
-                f.fault
-                and f.figure.values in given
-                and (_is_told(f.figure, claim) or _is_working(f.figure, words))
-            )
-        ]
-        self.findings[claim] = found
-        faults = [claim.doubt(finding.fault, finding.figure.text) for finding in found if finding.fault]
-        amounts = [a for f in found for a in (f.worked.amounts if f.worked else [f.amount]) if a]
-        is_signed = any(figure.sign == "-" for figure in figures)
-        if not (faults or is_signed) and (fault := cells.direction_fault(words, amounts, quotes)):
-            faults.append(claim.doubt(fault))
-        yield from faults or (date_doubts(claim, words, quotes) if claim.quotes else ())
+        audits = {claim: audit(claim) for claim in claims}
+        self.findings = {claim: found for claim, (found, _) in audits.items()}
+        return [doubt for _, doubts in audits.values() for doubt in doubts]
 
 
-def _figures(words: str, claim: Claim, quotes: Sequence[Quoted]) -> Iterator[Quantity]:
-    """Without dates, names such as PostgreSQL 15, and the question's figures where they are not asserted."""
+def audit(claim: Claim) -> tuple[list[Finding], list[Unverified]]:
+    """What became of each figure, and the doubts about the figures and the dates."""
+    # A fact with no quotes is marked already, for what it cites or for citing nothing.
+    quotes = (
+        claim.quotes if claim.states_a_fact or (claim.cites and not claim.voice) else claim.grounds.quotes
+    )
+    words = statement(claim.words) if claim.voice == "gap" or claim.states_a_fact else claim.words
+    if not (quotes and quantities(words)):
+        return [], []
+    words = without_files_and_places(words, places_of([quoted.citation for quoted in quotes]))
+    lags = {timing.fiscal_lag(quoted.document, quoted.amounts) for quoted in quotes}
+    lag = lags.pop() if len(lags) == 1 else 0
+    words, figures = timing.in_calendar_years(words, lag), list(figures_of(words, claim, quotes))
+    unsaid = frozenset(year + lag * claim.period.is_fiscal for year in claim.period.years)
+    held = _Audit(claim, words, quotes, figures)
+    found = [
+        replace(held.find(figure, years), years=years)
+        for figure, years in zip(figures, timing.years_of(words, figures, unsaid), strict=True)
+    ]
+    # The numbers of a sum may stand beside its result: as its working, or as the question gave them.
+    given = [a.quantity.values for f in found if f.worked and not f.fault for a in f.worked.amounts]
+    found = [
+        f
+        for f in found
+        if not (
+            f.fault
+            and f.figure.values in given
+            and (_is_told(f.figure, claim) or _is_working(f.figure, words))
+        )
+    ]
+    faults = [claim.doubt(finding.fault, finding.figure.text) for finding in found if finding.fault]
+    amounts = [a for f in found for a in (f.worked.amounts if f.worked else [f.amount]) if a]
+    is_signed = any(figure.sign == "-" for figure in figures)
+    if not (faults or is_signed) and (fault := cells.direction_fault(words, amounts, quotes)):
+        faults.append(claim.doubt(fault))
+    is_dated = claim.quotes or claim.voice == "conclusion"
+    return found, faults or list(date_doubts(claim, words, quotes) if is_dated else ())
+
+
+def figures_of(words: str, claim: Claim, quotes: Sequence[Quoted]) -> Iterator[Quantity]:
+    """Without dates, names such as PostgreSQL 15, and the figures that it names but does not assert."""
     others = [m.span() for m in _NO_FIGURE.finditer(words) if (m["letters"] or "").lower() not in CURRENCIES]
     others += [(date.start, date.end) for date in find_dates(words)]
     years = [(year.start, year.end) for year in find_years(words)]
@@ -105,10 +125,27 @@ def _figures(words: str, claim: Claim, quotes: Sequence[Quoted]) -> Iterator[Qua
         is_spelt = not any(map(str.isdigit, figure.text))
         if is_spelt and (figure.is_bare or re.match(r"(?i)\w+(?:st|nd|rd|th)\b", figure.text)):
             continue  # "One reason" and "the first year" are for the check of meaning.
-        if _is_told(figure, claim) and (not claim.cites or _DENIED.search(words, 0, figure.start)):
+        if is_refuted(figure, words) or (_is_told(figure, claim) and not (claim.cites or claim.voice)):
             continue
         if not _is_a_name(figure, words, claim, quotes):
             yield figure
+
+
+def is_refuted(figure: Quantity, words: str) -> bool:
+    return bool(_DENIED.search(words, 0, figure.start) or _REFUTED.match(words, figure.end))
+
+
+def clause_of(figure: Quantity, figures: Sequence[Quantity], words: str) -> str:
+    """The words that are about this figure, and not about those beside it."""
+    at = figures.index(figure)
+
+    def edge(left: Quantity, right: Quantity) -> int:
+        joint = _JOINT.search(words, left.end, right.start)
+        return joint.start() if joint else -1
+
+    starts = [edge(*pair) for pair in pairwise(figures[: at + 1])]
+    ends = [end for pair in pairwise(figures[at:]) if (end := edge(*pair)) >= 0]
+    return words[max([0, *starts]) : min(ends, default=len(words))]
 
 
 def _is_told(figure: Quantity, claim: Claim) -> bool:
@@ -144,8 +181,8 @@ def _is_a_name(figure: Quantity, words: str, claim: Claim, quotes: Sequence[Quot
 
 
 class _Audit:
-    def __init__(self, claim: Claim, words: str, quotes: Sequence[Quoted]) -> None:
-        self._claim, self._words, self._quotes = claim, words, quotes
+    def __init__(self, claim: Claim, words: str, quotes: Sequence[Quoted], figures: list[Quantity]) -> None:
+        self._claim, self._words, self._quotes, self._figures = claim, words, quotes, figures
 
     @cached_property
     def _sums(self) -> list[sums.Worked]:
@@ -168,16 +205,39 @@ class _Audit:
                 held = amount.quantity
                 if self._agrees(figure, amount.readings, held, amount.currency):
                     signs_agree = self._signs_agree(figure, held.sign, quoted.sentences)
-                    fault = cells.place_fault(self._words, years, amount, quoted)
+                    fault = self._place_fault(figure, years, amount, quoted)
                     yield Finding(figure, amount, fault=fault if signs_agree else f"the source has {amount}")
                 elif set(figure.values) & set(held.values):
                     yield Finding(figure, fault=f"the source has {amount}")
+
+    def _place_fault(self, figure: Quantity, years: frozenset[int], amount: Amount, quoted: Quoted) -> str:
+        clause = clause_of(figure, self._figures, self._words)
+        months = (
+            timing.period_of(clause).months or timing.period_of(self._words).within(self._claim.period).months
+        )
+        if amount.row is not None:
+            if years == self._claim.period.years and not any(years & other.years for other in quoted.amounts):
+                years &= years_in(self._words)  # The year in a heading need not be the table's.
+            fault = cells.place_fault(self._words, clause, years, amount, quoted)
+            return fault or timing.length_fault(months, amount.header) or cells.change_fault(clause, amount)
+        if amount not in quoted.amounts:  # It stands in a heading.
+            return ""
+        sentence = quoted.around(amount.quantity.start)
+        fault = timing.year_fault(years, years_in(self._words), amount.quantity, sentence)
+        if fault or not (figure.percent or figure.currency):
+            return fault
+        return timing.length_fault(
+            months, sentence if timing.period_of(sentence).months else quoted.citation.section
+        )
 
     def _computed(self, figure: Quantity, years: frozenset[int]) -> Iterator[Finding]:
         for worked in self._sums:
             currencies = {amount.currency for amount in worked.amounts} - {""}
             if self._agrees(figure, worked.readings, None, currencies.pop() if len(currencies) == 1 else ""):
                 fault = cells.period_fault(self._words, years, worked.amounts)
+                months = timing.period_of(self._words).within(self._claim.period).months
+                if not self._claim.grounds.calculated:
+                    fault = fault or timing.length_fault(months, worked.amounts[0].header)
                 if not self._signs_agree(figure, "-" if worked.value < 0 else "", ""):
                     fault = f"the calculation gives {worked.shown.value}"
                 yield Finding(figure, worked=worked, fault=fault)

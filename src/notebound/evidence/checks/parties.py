@@ -7,9 +7,10 @@ from notebound.evidence.checks.claims import Claim
 from notebound.evidence.values import Unverified
 
 _MODAL = re.compile(
-    r"(?<![\w-])-*+(?P<party>[\w-]+) (?:(?P<duty>must|shall|ha(?:s|ve) to"
+    r"(?<![\w-])-*+(?P<party>[\w-]+) (?:(?P<duty>must|shall|ha(?:s|ve|d) to|agrees to"
     r"|(?:is|are) (?:required|obliged|obligated) to)"
-    r"|may|can|(?:is|are) (?:entitled|permitted|allowed) to) (?:\w+ly |also )?(?!not\b|only\b|have\b)"
+    r"|may|can|(?:is|are) (?:entitled|permitted|allowed) to)(?:,[^.;]{3,160}?,(?! and))? "
+    r"(?:\w+ly |also )?(?!not\b|only\b|have\b)"
     r"(?P<verb>(?:be )?[a-z]+)"
 )
 _RESTRICTED = re.compile(r"(?i)\b(?:no|only|neither|nothing|none)\b")
@@ -25,10 +26,10 @@ class Parties:
     name = "names and duties"
 
     async def doubts(self, claims: Sequence[Claim]) -> list[Unverified]:
-        return [doubt for claim in claims for doubt in (*_duties(claim), *_names(claim))]
+        return [doubt for claim in claims for doubt in (*other_duties(claim), *other_names(claim))]
 
 
-def _duties(claim: Claim) -> Iterator[Unverified]:
+def other_duties(claim: Claim) -> Iterator[Unverified]:
     for said in _MODAL.finditer(claim.words):
         quoted = " ".join(word for quote in claim.quotes for word in quote.sentences.split())
         same = [found for found in _MODAL.finditer(quoted) if found["verb"] == said["verb"]]
@@ -43,11 +44,11 @@ def _is_anothers(party: str, found: re.Match[str], claim: Claim) -> bool:
     subject = found.string[max(found.start() - 40, 0) : found.end("party")]
     if not found["party"].istitle() or found["party"] in _NO_PARTY or party.lower() in subject.lower():
         return False
-    acts = re.compile(rf"\b{re.escape(party.title())}\s+(?:shall|must|may|will)\b")
+    acts = re.compile(rf"\b(?:{re.escape(party.title())}|{re.escape(party)})\s+(?:shall|must|may|will)\b")
     return party.title() not in _NO_PARTY and any(acts.search(quote.document.text) for quote in claim.quotes)
 
 
-def _names(claim: Claim) -> Iterator[Unverified]:
+def other_names(claim: Claim) -> Iterator[Unverified]:
     """Where the quote has another name after the very same word, and the claim's nowhere."""
     for said in _NAMED.finditer(claim.words):
         known = " ".join(f"{quote.sentences} {quote.setting} {quote.names}" for quote in claim.quotes)

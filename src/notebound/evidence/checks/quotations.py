@@ -30,7 +30,7 @@ class Quotations:
         return [
             claim.doubt(NOT_A_QUOTE, text)
             for claim in claims
-            if claim.quotes or (claim.grounds.quotes and not claim.cites)
+            if claim.quotes or (claim.grounds.quotes and not (claim.cites or claim.is_fenced))
             for text in _quotations(REFERENCE.sub("", claim.text))
             # The model may add emphasis.
             if not any(

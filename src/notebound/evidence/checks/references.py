@@ -35,7 +35,7 @@ class References:
         return [doubt for claim in claims for doubt in self._doubts(claim, citations, vouched)]
 
     def _doubts(self, claim: Claim, citations: list[Citation], vouched: str) -> Iterator[Unverified]:
-        for found in REFERENCE.finditer(claim.text):
+        for found in () if claim.is_fenced else REFERENCE.finditer(claim.text):
             written, pointer = found[0], found["pointer"] or ""
             whole = re.escape(written.rstrip("/")) + (r"/?(?![\w/-]|\.\w)" if found["url"] else "")
             if not (found["url"] or pointer) or re.search(whole, vouched):

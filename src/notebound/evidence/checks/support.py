@@ -9,7 +9,7 @@ from notebound.documents.text.relevance import Query
 from notebound.documents.text.sentences import split_sentences
 from notebound.evidence.checks.claims import Claim, Quoted
 from notebound.evidence.checks.figures import Figures, Finding
-from notebound.evidence.checks.wording import content, statement
+from notebound.evidence.checks.wording import content, names_in, statement
 from notebound.evidence.quotes import Span, whole_sentences
 from notebound.evidence.values import Unverified
 
@@ -17,31 +17,38 @@ UNSUPPORTED = "the cited quotes do not seem to say this"
 CONTRADICTED = "the cited quotes seem to say otherwise"
 THRESHOLD = 0.03
 """Of the chance that the quotes entail the claim."""
+CLEAR = 0.9
 _SHORT_CLAIM = 7
 _SHARE_OF_NEW_WORDS = 0.3
-_NAME = re.compile(r"(?<=\w )[A-Z]\w+|\b(?=\w+?_\w)\w+")
 _LONGEST_PREMISE = 1500
 _LEANS_BACK = re.compile(r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b|[-*•(a-z]")
 _OF_FIGURES = f"""rose rise grew growth increased climbed fell fall dropped decreased declined up down
     higher lower less change difference average mean total sum combined together share percent percentage
     proportion ratio times points amount value figure came stood reached reported recorded made compared
     versus against between over during end ended fiscal year earlier previous prior last thousand million
-    billion dollars euros respectively company {" ".join(ENGLISH_MONTHS)}"""
+    billion dollars euros respectively while whereas company {" ".join(ENGLISH_MONTHS)}"""
+
+Pair = tuple[str, str]
+"""A premise and a claim."""
+Chances = tuple[float, float]
+"""That the premise entails the claim, and that it contradicts it."""
 
 
 class Entailment(Protocol):
     name: str
     is_small: bool
 
-    async def chances(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float] | None]:
-        """That each premise entails its claim, and that it contradicts it. None where it cannot tell."""
+    async def chances(self, pairs: Sequence[Pair]) -> list[Chances | None]:
+        """None where it cannot tell."""
 
 
 class Support:
     """It runs after `figures`, and leaves to it all that code can settle."""
 
-    def __init__(self, entailment: Entailment, figures: Figures) -> None:
-        self.name = f"support, by {entailment.name}"
+    def __init__(self, entailment: Entailment | None, figures: Figures) -> None:
+        self.name = f"support, by {entailment.name}" if entailment else ""
+        self.unjudged = 0
+        """How many facts needed an opinion, and got none."""
         self._entailment = entailment
         self._figures = figures
 
@@ -49,65 +56,73 @@ class Support:
         tries = {
             claim: found
             for claim in claims
-            if claim.states_a_fact and claim.quotes
+            if (claim.states_a_fact or claim.voice) and claim.quotes
             if (found := list(_pairs(claim, self._figures.findings.get(claim, []))))
         }
+        if not self._entailment:
+            self.unjudged = sum(claim.states_a_fact for claim in tries)
+            return []
         reasons: dict[Claim, str] = {}
-        unjudged, in_all = 0, len(tries)
+        in_all, is_small = len(tries), self._entailment.is_small
         while tries:
             pairs = [left.pop(0) for left in tries.values()]
             chances = await self._entailment.chances(pairs)
-            unjudged += chances.count(None)
+            self.unjudged += chances.count(None)
             for claim, pair, chance in zip(tries, pairs, chances, strict=True):
-                reason = self._reason(*pair, *chance) if chance else ""
+                reason = _reason(claim, pair, chance, is_small) if chance else ""
                 reasons[claim] = reason and reasons.get(claim, reason)
             tries = {claim: left for claim, left in tries.items() if left and reasons[claim]}
-        if unjudged:
-            self.name += f", which could not judge {unjudged} of {in_all} claims"
+        if self.unjudged:
+            self.name += f", which could not judge {self.unjudged} of {in_all} claims"
         return [claim.doubt(reason) for claim, reason in reasons.items() if reason]
 
-    def _reason(self, premise: str, said: str, entailed: float, contradicted: float) -> str:
-        if contradicted > 0.5:
-            return CONTRADICTED
-        is_doubted = entailed < THRESHOLD and not (self._entailment.is_small and _is_reworded(premise, said))
-        return UNSUPPORTED if is_doubted else ""
+
+def _reason(claim: Claim, pair: Pair, chances: Chances, is_small: bool) -> str:
+    """No quote entails a conclusion or a gap, but one may contradict it."""
+    entailed, contradicted = chances
+    if contradicted > (CLEAR if claim.voice else 0.5):
+        return CONTRADICTED
+    is_doubted = entailed < THRESHOLD and not claim.voice and not (is_small and _is_reworded(*pair))
+    return UNSUPPORTED if is_doubted else ""
 
 
 def _is_reworded(premise: str, said: str) -> bool:
     """A small model doubts any long claim that has a few words of its own, so that alone is no sign."""
     words, known = content(said), {word[:5] for word in content(premise)}
     new = {word for word in words if word[:5] not in known}
-    new_names = new & content(" ".join(_NAME.findall(said)))
+    new_names = new & content(" ".join(names_in(said)))
     return (
         len(words) > _SHORT_CLAIM and 1 < len(new) <= _SHARE_OF_NEW_WORDS * len(words) and len(new_names) < 2
     )
 
 
-def _pairs(claim: Claim, findings: list[Finding]) -> Iterator[tuple[str, str]]:
+def _pairs(claim: Claim, findings: list[Finding]) -> Iterator[Pair]:
     """All the quotes together, and then each alone. One that entails the claim is enough."""
-    if any(finding.fault for finding in findings):
+    if any(finding.fault for finding in findings) or is_settled(claim, findings):
         return
-    said = statement(claim.words)
-    if any(f.worked or (f.amount and f.amount.row is not None) for f in findings) and _is_only_figures(
-        claim, findings
-    ):
-        return
-    for finding in findings:  # Code has compared them, and a small model knows no rounding.
-        if (
-            finding.amount
-            and finding.amount.row is None
-            and finding.figure.values != finding.amount.quantity.values
-        ):
-            said = said.replace(finding.figure.text, finding.amount.quantity.text, 1)
-    cells = " ".join(dict.fromkeys(filter(None, map(_as_a_sentence, findings))))
-    premises = [_in_context(quoted, said) for quoted in claim.quotes]
-    if any(
-        said.rstrip(".").casefold() == " ".join(q.sentences.split()).rstrip(".").casefold()
-        for q in claim.quotes
-    ):
-        return
+    said = with_quoted_figures(claim.words if claim.voice else statement(claim.words), findings)
+    cells = " ".join(dict.fromkeys(filter(None, map(as_a_sentence, findings))))
+    premises = [in_context(quoted, said) for quoted in claim.quotes]
     for premise in dict.fromkeys([" ".join(premises), *premises[:3]]):
         yield f"{_shortened(premise, said)} {cells}".strip(), said
+
+
+def is_settled(claim: Claim, findings: list[Finding]) -> bool:
+    """Whether it needs no opinion: it is a quote's own sentence, or gives only the figures of its rows."""
+    said = statement(claim.words).rstrip(".").casefold()
+    if any(said == " ".join(quoted.sentences.split()).rstrip(".").casefold() for quoted in claim.quotes):
+        return True
+    is_of_cells = any(f.worked or (f.amount and f.amount.row is not None) for f in findings)
+    return is_of_cells and _is_only_figures(claim, findings)
+
+
+def with_quoted_figures(said: str, findings: list[Finding]) -> str:
+    """Code has compared them, and a small model knows no rounding."""
+    for finding in findings:
+        quoted = finding.amount.quantity if finding.amount and finding.amount.row is None else None
+        if quoted and quoted.values != finding.figure.values:
+            said = said.replace(finding.figure.text, quoted.text, 1)
+    return said
 
 
 def _is_only_figures(claim: Claim, findings: list[Finding]) -> bool:
@@ -120,7 +135,7 @@ def _is_only_figures(claim: Claim, findings: list[Finding]) -> bool:
     return left <= rows or bool(left & rows and left <= rows | content(claim.grounds.told))
 
 
-def _as_a_sentence(finding: Finding) -> str:
+def as_a_sentence(finding: Finding) -> str:
     """A cell or a sum that code has matched, with the claim's own figure."""
     if finding.worked:
         return f"That comes to {finding.figure.text}."
@@ -130,7 +145,7 @@ def _as_a_sentence(finding: Finding) -> str:
     return f"{finding.amount.label or 'It'} was {finding.figure.text}{column}."
 
 
-def _in_context(quoted: Quoted, said: str) -> str:
+def in_context(quoted: Quoted, said: str) -> str:
     """The quote's sentences, after the one that they lean on, and what names their subject."""
     document, start = quoted.document, quoted.span.start
     text = quoted.sentences
