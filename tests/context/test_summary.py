@@ -126,6 +126,22 @@ def test_a_result_is_not_folded_early_because_another_of_its_step_was_noted(tmp_
     assert fact(0, 2) in str(model.contexts[-1])
 
 
+def test_reading_after_a_heeded_reminder_is_not_folded_without_another(tmp_path, out):
+    def reply(context):
+        last = context.recent[-1] if context.recent else None
+        is_warned = getattr(last, "kind", "") == "fold_soon"
+        if is_warned and len(warned := events(out, "reminder")) == 1:
+            return [note(n, 1) for n in range(len(model.contexts) - len(warned))]
+        return read(len(model.contexts) - 1, 1)
+
+    model = ScriptedModel([reply] * 12 + [GIVE_UP])
+    research("Go.", berths(tmp_path / "docs", 12), out, model, token_limit=8000)
+
+    order = [record["event"] for record in journal(out) if record["event"] in ("reminder", "note_added")]
+    notes = order.count("note_added")
+    assert order[: notes + 2] == ["reminder", *["note_added"] * notes, "reminder"]
+
+
 def test_a_quote_that_was_widened_over_an_omission_leaves_room_for_the_other_notes(tmp_path, out):
     texts = {
         f"{n}.txt": f"Clause {n} begins here. {padded('So.', n, 900)} Clause {n} ends here." for n in range(9)

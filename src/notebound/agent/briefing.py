@@ -1,7 +1,6 @@
 """What a model is told and offered at a given token limit."""
 
 from collections import Counter
-from collections.abc import Callable
 from datetime import datetime
 from pathlib import PurePosixPath
 
@@ -28,8 +27,8 @@ def configured(
     in_force = min(limit, state.lowered_limit or limit)
     advice = _advice(state, library) if traits.prompted else ""
 
-    def offering(keep: Callable[[Tool], bool], advice: str) -> Configured:
-        chosen = list(filter(keep, tools))
+    def offering(without: list[Tool], advice: str) -> Configured:
+        chosen = [tool for tool in tools if tool not in without]
         told = [prompt("research" if state.researching else "conversation"), advice, traits.instructions]
         told += dict.fromkeys(tool.instructions for tool in chosen)
         if write_section in chosen:
@@ -43,14 +42,13 @@ def configured(
         instructions = "\n".join(filter(None, told)) if traits.prompted else ""
         return Configured(limit, instructions, specs, traits.prompted, counter, traits.caches)
 
-    for keep in (lambda _: True, lambda tool: not tool.extra or tool.for_long_work):
-        offer = offering(keep, advice)
-        if (
-            not traits.prompted
-            or Frame(offer, in_force, load_counter(counter)).room(state) >= ROOM_FOR_EXTRAS
-        ):
+    extras = [tool for tool in tools if tool.extra]
+    for kept in range(len(extras), -1, -1):
+        offer = offering(extras[kept:], advice)
+        room = Frame(offer, in_force, load_counter(counter)).room(state)
+        if room >= ROOM_FOR_EXTRAS or not traits.prompted:
             return offer
-    return offering(lambda tool: not tool.extra, "")
+    return offering(extras, "")
 
 
 def _advice(state: State, library: Library) -> str:

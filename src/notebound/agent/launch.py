@@ -43,7 +43,6 @@ DEFAULT_LIMIT = 16_000
 LARGEST_DEFAULT_LIMIT = 64_000
 """A larger window is not filled unasked: every step pays for the whole context."""
 _RECALLED, _RECALLED_TOKENS = 8, 150
-_OF_THE_TASK = 0.35
 
 
 class Launch:
@@ -186,7 +185,7 @@ class Launch:
         if self._state.options.documents:
             register_session(self._session.folder)
         if traits.prompted and not (turn.last_step or turn.recalled):
-            found = memory.find(turn.task, _RECALLED, least=_OF_THE_TASK)
+            found = memory.find(turn.task, _RECALLED)
             if lines := tuple(shortened(str(one), _RECALLED_TOKENS, estimate_tokens) for one in found):
                 self._session.record(e.Recalled(lines))
 

@@ -28,11 +28,23 @@ def compact(state: State, frame: Frame, context: Context) -> Compacted | None:
 
 def fold_warning(state: State, frame: Frame, context: Context) -> Reminder | None:
     """One reminder before unnoted reading is folded away, while a full step still fits."""
-    if not frame.configured.prompted or not state.turn.unnoted or state.turn.reminded["fold_soon"]:
+    if not frame.configured.prompted or not state.turn.unnoted or _is_warned(state):
         return None
     reminder = Reminder("fold_soon", prompt("fold_soon"))
     free = frame.limit - context.tokens - entry_tokens(reminder, frame.count)
     return reminder if 0 <= free < frame.page(state) + frame.reply_tokens else None
+
+
+def _is_warned(state: State) -> bool:
+    """A model that has heeded the reminder, and then read something new, needs it again."""
+    heeded = has_read = False
+    for entry in state.turn.recent:
+        if isinstance(entry, Reminder) and entry.kind == "fold_soon":
+            heeded = has_read = False
+        elif isinstance(entry, Step):
+            heeded = heeded or any(call.name == "add_note" for call in entry.reply.calls)
+            has_read = has_read or (heeded and _unnoted(entry, state))
+    return bool(state.turn.reminded["fold_soon"]) and not has_read
 
 
 def _forced_cut(state: State, frame: Frame, context: Context) -> int:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 
 from msgspec import Struct
 
@@ -13,6 +13,7 @@ from notebound.documents.library import Library, records
 from notebound.documents.text.passages import Passage
 from notebound.documents.text.relevance import Query, share
 from notebound.documents.text.sentences import split_sentences
+from notebound.documents.text.terms import analyse
 
 _OF_THE_QUESTION, _OF_A_QUOTE = 0.3, 0.5
 """How much of either a passage must hold to bear on an answer. A needless look costs less than a miss."""
@@ -54,6 +55,9 @@ def note_arrivals(library: Library) -> dict[str, int]:
 class Arrivals:
     def __init__(self, library: Library) -> None:
         self._library = library
+        self._rarity = cache(self._rarity_of)
+        self._terms = cache(lambda text, language: frozenset(analyse(text, language)))
+        self._sentences = cache(lambda text: [" ".join(text[a:b].split()) for a, b in split_sentences(text)])
 
     def since(self, moment: str) -> list[str]:
         """The documents whose present text was not there at that time. With no time, all."""
@@ -86,14 +90,15 @@ class Arrivals:
 
     def _held(self, words: str, passage: Passage, quoted: list[str]) -> tuple[float, str]:
         """The share of the words that the passage holds, where rare ones count for more, and where most."""
-        query, count = Query(words, passage.language), self._library.passage_count()
-        rarity = {
-            term: math.log(1 + (count + 10) / (self._library.frequency(term) + 1)) for term in query.terms
-        }
-        sentences = [" ".join(passage.text[a:b].split()) for a, b in split_sentences(passage.text)]
-        new = [one for one in sentences if not any(quote in one or one in quote for quote in quoted)]
-        best = max(new, key=lambda sentence: share(query.held_by(sentence), rarity), default="")
-        if not query.held_by(best):
+        wanted = Query(words, passage.language).terms
+        rarity = {term: self._rarity(term) for term in wanted}
+        new = [one for one in self._sentences(passage.text) if not any(q in one or one in q for q in quoted)]
+        around = " ".join([passage.title, *passage.headings, passage.headers])
+        held = {text: wanted & self._terms(text, passage.language) for text in (*new, around)}
+        best = max(new, key=lambda sentence: share(held[sentence], rarity), default="")
+        if not held.get(best) or not best:
             return 0, ""
-        around = " ".join([passage.title, *passage.headings, passage.headers, *new])
-        return share(query.held_by(around), rarity) / sum(rarity.values()), best
+        return share(frozenset().union(*held.values()), rarity) / sum(rarity.values()), best
+
+    def _rarity_of(self, term: str) -> float:
+        return math.log(1 + (self._library.passage_count() + 10) / (self._library.frequency(term) + 1))

@@ -61,7 +61,8 @@ class Reviewer:
         problems = await self._problems(whole, draft.text) if turn.reminded["repair"] < REPAIRS else []
         if not problems:
             return Finish(**asdict(whole))
-        return Reminder("repair", prompt("repair").format(problems="\n".join(f"- {p}" for p in problems)))
+        listed = [*(f"- {problem}" for problem in problems), *[prompt("sections_kept")] * bool(turn.written)]
+        return Reminder("repair", prompt("repair").format(problems="\n".join(listed)))
 
     async def problems_of_section(self, text: str) -> list[str]:
         return await self._problems(Draft(text), text)

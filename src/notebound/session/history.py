@@ -40,9 +40,10 @@ class History:
             if not isinstance(result, ToolOk):
                 _remember(self.failed, f"{call.name}({about}): {' '.join(result.text[:80].split())}")
             elif call.name == "grep":
-                _remember(self.searched, f"/{about}/")
+                _remember(self.searched, f"/{about}/ as {call.id}")
             elif "query" in call.arguments and call.name != "recall":
-                _remember(self.searched, f'"{" ".join(str(call.arguments["query"])[:80].split())}"')
+                query = " ".join(str(call.arguments["query"])[:80].split())
+                _remember(self.searched, f'"{query}" as {call.id}')
             elif result.read:
                 for shown in stretches(result):
                     _remember(self.read, shown)

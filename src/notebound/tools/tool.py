@@ -81,9 +81,7 @@ class Tool:
     offered: bool = True
     """False keeps its schema out of the request. It can still be called."""
     extra: bool = False
-    """It is not offered at a small limit."""
-    for_long_work: bool = False
-    """It is the last of the extra tools to go."""
+    """It is not offered at a small limit. The last of them on the menu go first."""
     builtin: bool = False
     """It gives way to the user's own tool of that name."""
     instructions: str = ""

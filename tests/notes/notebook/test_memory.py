@@ -51,6 +51,17 @@ def test_no_memory_comes_from_other_folders_excluded_files_changed_words_or_with
     assert "$450" not in "".join(seen(flat))
 
 
+def test_a_long_task_is_shown_what_bears_on_one_of_its_subjects(flat):
+    Notebook(flat).add(f"{MINE}\n\nThe soup needs salt.")
+    model = ScriptedModel([GIVE_UP])
+
+    research(
+        "Report on the garden, repairs, insurance, the landlord, parking, noise and rent.", flat, model=model
+    )
+
+    assert MINE in str(model.contexts[0]) and "soup" not in str(model.contexts[0])
+
+
 def test_a_session_without_a_notebook_is_not_remembered(flat):
     research(HOW_MUCH, flat, notebook="none")
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from notebound.base.config.options import Options
 from notebound.documents.library import Library
-from notebound.documents.text.relevance import Query
+from notebound.documents.text.relevance import Query, share
 from notebound.documents.text.terms import analyse
 from notebound.documents.text.words import split_words
 from notebound.evidence.quotes import QuoteNotFound, locate
@@ -25,6 +25,8 @@ from notebound.notes.sources import Sources
 NOTEBOOK = "notebook"
 """The source that a model gives to cite a line of the person's own."""
 _CANDIDATES = 40
+_LOOSELY, _CLOSELY = 0.3, 0.6
+"""Shares of a query's words."""
 
 
 class Remembered(Struct, frozen=True, omit_defaults=True):
@@ -43,7 +45,10 @@ class Remembered(Struct, frozen=True, omit_defaults=True):
                 return self.words
             return f'(the user\'s own line; source "{NOTEBOOK}") {self.words}'
         why = f' for "{self.question}"' if self.kind == "kept" and self.question else ""
-        return f'({self.kind} {self.date or "by the user"}{why}) {self.source}: "{self.words}"'
+        how = "kept" if self.kind == "kept" else "cited earlier"
+        return (
+            f'({how}{f" on {self.date}" * bool(self.date)}{why}; not noted yet) {self.source}: "{self.words}"'
+        )
 
 
 class Memory:
@@ -54,8 +59,11 @@ class Memory:
         self._library = library
         self._sources = sources
 
-    def find(self, words: str, most: int, least: float = 0.3) -> list[Remembered]:
-        """Those that hold `least` of the words or more, best first. With no words, all in their order."""
+    def find(self, words: str, most: int, *, closely: bool = False) -> list[Remembered]:
+        """Best first or, with no words, all in their order.
+
+        A long task has many subjects, so two of its words are enough, unless it is to fit `closely`.
+        """
         if self._file is None:
             return []
         language = self._library.languages()[0] if self._earlier else "en"
@@ -64,13 +72,7 @@ class Memory:
             return []
         found = [one for entry in self._entries(words, query, language) for one in _remembered(entry)]
         found += self._cited(query, most)
-        if query.terms:
-            shares = query.shares(
-                f"{one.question} {one.source * bool(one.line)} {one.words}" for one in found
-            )
-            floor = max(least, max(shares, default=0) / 2)
-            ranked = sorted(range(len(found)), key=lambda at: -shares[at])
-            found = [found[at] for at in ranked if shares[at] >= floor]
+        found = _fitting(found, query, closely) if query.terms else found
         distinct: dict[tuple[str, str], Remembered] = {}
         for one in found:
             distinct.setdefault((one.source, one.words), one)
@@ -111,6 +113,20 @@ class Memory:
             with suppress(QuoteNotFound):
                 return replace(one, line=document.place(locate(document, one.words, one.line).start).line)
         return None
+
+
+def _fitting(found: list[Remembered], query: Query, closely: bool) -> list[Remembered]:
+    held = [query.held_by(f"{one.question} {one.source * bool(one.line)} {one.words}") for one in found]
+    weights = query.weights(held)
+    shares = [share(terms, weights) for terms in held]
+    best = max(shares, default=0)
+    fitting = (
+        at
+        for at, part in enumerate(shares)
+        if (part >= _CLOSELY if closely else part >= _LOOSELY or len(held[at]) > 1)
+        if 2 * part >= best
+    )
+    return [found[at] for at in sorted(fitting, key=lambda at: -shares[at])]
 
 
 def _remembered(entry: Entry) -> Iterator[Remembered]:

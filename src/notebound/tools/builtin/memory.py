@@ -11,6 +11,7 @@ from notebound.documents.text.sentences import split_sentences
 from notebound.evidence.quotes import Span, whole_sentences
 from notebound.notes.file import shown
 from notebound.session import events as e
+from notebound.session.history import SEARCHES
 from notebound.session.session import Session
 
 _MOST = 100
@@ -26,8 +27,9 @@ def memories(session: Session, query: str) -> list[str]:
     phrase = " ".join(query.lower().split())
     if not phrase:
         return [shown(note) for note in notes]
+    in_view = session.state.turn.said
     entries = [("", "", shown(note)) for note in notes]
-    entries += [entry for entry in _history(session) if entry[1] != "recall"]
+    entries += [entry for entry in _history(session) if entry[1] != "recall" and entry[2] not in in_view]
     wanted = Query(query)
     shares = wanted.shares(text for *_, text in entries)
     exact = re.compile(r"\s+".join(map(re.escape, phrase.split())), re.IGNORECASE)
@@ -53,6 +55,8 @@ def _line(key: str, label: str, text: str, phrase: re.Pattern[str], query: Query
         sentences = split_sentences(text) or [(0, 0)]
         shares = query.shares(text[start:end] for start, end in sentences)
         span = Span(*sentences[shares.index(max(shares))])
+    if label.partition(" ")[0] in SEARCHES:  # A hit's line begins with its source.
+        span = Span(text.rfind("\n", 0, span.start) + 1, span.end)
     words = " ".join(text[span.start : span.end].split())
     return f'({label}; more: query="{key}", offset={span.start}) {words}'
 

@@ -65,7 +65,7 @@ async def add_note(
 
 
 def recall(run_context: RunContext, query: str, offset: int = 0) -> str:
-    """Search your notes, earlier work and folded steps ("steps" lists those)."""
+    """Search notes, earlier work and folded steps, or get one by id. "steps" lists those."""
     session, count = run_context.resources.session, run_context.count
     if _KEY.fullmatch(query.strip()):
         return _page(run_context, query.strip(), max(offset, 0))
