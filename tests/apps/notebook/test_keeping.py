@@ -1,5 +1,6 @@
 """Keeping, arranging and handing on."""
 
+import re
 import zipfile
 
 import pytest
@@ -78,6 +79,17 @@ def test_entries_are_edited_moved_and_removed_and_the_rest_stays_byte_for_byte(f
     notebook.remove(passage.id)
 
     assert notebook.path.read_bytes() == f"{theirs}\r\nChanged.\r\n".encode()
+
+
+def test_a_kept_answer_is_still_one_after_a_formatter_and_a_remark_of_ones_own(flat, notebook):
+    notebook.keep(research(HOW_MUCH, flat))
+    text = notebook.path.read_text("utf-8").replace("> *Answered", ">\n> _Answered")
+    text = re.sub(r"([:.])\*(?!\*)", r"\1_", text).replace("> - ", "> Too dear!\n> * ")
+    notebook.path.write_text(text.replace("\n", "  \n"), "utf-8")
+
+    (entry,) = notebook.entries()
+
+    assert (entry.question, entry.quotes[0].words, entry.basis.model) == (HOW_MUCH, RENT, "builtin")
 
 
 def test_a_notebook_among_the_documents_is_no_evidence(flat):

@@ -31,19 +31,19 @@ BLOCK = re.compile(
     re.MULTILINE,
 )
 QUOTE = re.compile(
-    r"(?P<lead>[^“]*)“(?P<words>.+)” — (?P<ticks>`+) ?(?P<source>.+?) ?(?P=ticks), (?P<place>.*?)"
+    r"(?P<lead>[^“]*)“(?P<words>.+)”\s—\s(?P<ticks>`+) ?(?P<source>.+?) ?(?P=ticks),\s(?P<place>.*?)"
     r"(?: \(columns: (?P<headers>.*)\))?"
 )
-LISTED = re.compile(r"- \[(\d+)\] ")
+LISTED = re.compile(r"[-*+] \[(\d+)\] ")
 """How the line of a quote begins, where the text above cites it by that number."""
 ASSISTANTS = "(From an assistant)"
 """Before a line that a program added, so that it is never cited as the person's."""
 _COMMENT = re.compile(r"^> ?<!-- notebound (\{.*\}) -->[ \t]*$", re.MULTILINE)
 _OPENING = re.compile(
-    r"\*\*(?P<question>.+)\*\*\n"
-    r"\*(?P<found>Answered|Not found) by notebound on (?P<date>[\d-]+)(?P<unsure>, not sure)?[:.]\*"
+    r"\*\*(?P<question>.+)\*\*\s+"
+    r"[*_](?P<found>Answered|Not found) by notebound on (?P<date>[\d-]+)(?P<unsure>, not sure)?[:.][*_]"
     r" ?(?P<value>.*)"
-    r"(?P<superseded>\n\*Superseded on [\d-]+ by a later answer\.\*)?\s*"
+    r"(?P<superseded>\s+[*_]Superseded on [\d-]+ by a later answer\.[*_])?\s*"
 )
 _MARKUP = re.compile(r"[\\`*\[\]<]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|=(?==)|%(?=%)|&(?=#?\w+;)")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")

@@ -146,4 +146,4 @@ def _first_lines(block: str) -> str:
 
 
 def _text(content: bytes) -> str:
-    return decoded(content)[0].replace("\r\n", "\n")
+    return decoded(content)[0].replace("\r\n", "\n").replace("\r", "\n")

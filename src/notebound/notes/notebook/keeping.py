@@ -58,9 +58,10 @@ def passage_entry(citation: Citation, digest: str) -> str:
 
 
 def superseded(entry: Entry) -> str:
-    question, status, *rest = entry.markdown.split("\n")
+    lines = entry.markdown.split("\n")
+    after = next(at for at, line in enumerate(lines, 1) if f" by notebound on {entry.date}" in line)
     mark = f"> *Superseded on {datetime.now().astimezone():%Y-%m-%d} by a later answer.*"
-    return "\n".join([question, status, mark, *rest])
+    return "\n".join([*lines[:after], mark, *lines[after:]])
 
 
 def questions_before(transcript: Transcript, turn: int) -> list[str]:
