@@ -25,7 +25,7 @@ _HEAD_START = 3
 def summarise(state: State, frame: Frame, entries: int) -> Compacted:
     """A fold of the oldest `entries`. The lists take turns at the room, and each says how much it omits."""
     history = state.turn.history.copy()
-    history.extend(state.turn.recent[:entries])
+    history.extend(state.turn.recent[:entries], state.notes)
     lists = _lists(state, history)
     most = {title: min(len(items), _MOST_NAMED) for title, items in lists.items()}
     if most.get(_NOTED, 0) > _FEW_NOTED:
@@ -49,21 +49,17 @@ def summarise(state: State, frame: Frame, entries: int) -> Compacted:
 def all_steps(state: State) -> str:
     """The summary's lists in full, and with the steps that are not folded yet."""
     history = state.turn.history.copy()
-    history.extend(state.turn.recent)
+    history.extend(state.turn.recent, state.notes)
     lists = _lists(state, history).items()
     return "\n".join(_line(title, list(map(_name, items)), len(items)) for title, items in lists)
 
 
 def _lists(state: State, history: History) -> dict[str, Sequence[str | Shown]]:
     """Those that are not empty. What was done is listed latest first."""
-    noted: list[Shown] = []
-    unnoted: list[Shown] = []
-    for shown in reversed(history.read):
-        (noted if state.notes.draw_on(shown) else unnoted).append(shown)
     lists: dict[str, Sequence[str | Shown]] = {
         "Searched": list(reversed(history.searched)),
-        _NOTED: noted,
-        "Read, nothing noted": unnoted,
+        _NOTED: list(reversed(history.noted)),
+        "Read, nothing noted": list(reversed(history.unnoted)),
         "Called": list(reversed(history.used)),
         "Failed": list(reversed(history.failed)),
         _UNREAD: list(state.turn.leads),

@@ -1,10 +1,11 @@
 """What the folded steps of a turn did, for the summary."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from notebound.session.events import ToolOk
+from notebound.session.shelf import Shelf
 from notebound.session.steps import Entry, Step
 from notebound.session.values import Shown
 
@@ -19,19 +20,25 @@ class History:
 
     steps: int = 0
     searched: dict[str, None] = field(default_factory=dict)
-    read: dict[Shown, None] = field(default_factory=dict)
+    noted: dict[Shown, None] = field(default_factory=dict)
+    unnoted: dict[Shown, None] = field(default_factory=dict)
     used: dict[str, None] = field(default_factory=dict)
     failed: dict[str, None] = field(default_factory=dict)
+    losses: int = 0
 
     def copy(self) -> "History":
-        return History(
-            self.steps, self.searched.copy(), self.read.copy(), self.used.copy(), self.failed.copy()
-        )
+        return replace(self, **{name: v.copy() for name, v in vars(self).items() if isinstance(v, dict)})
 
-    def extend(self, entries: Iterable[Entry]) -> None:
+    def extend(self, entries: Iterable[Entry], notes: Shelf) -> None:
+        """Reading that was noted is looked at again only after a note has been lost."""
         for step in entries:
             if isinstance(step, Step):
                 self._add(step)
+        if self.losses != notes.losses:
+            self.noted, self.unnoted, self.losses = {}, self.noted | self.unnoted, notes.losses
+        for shown in list(filter(notes.draw_on, self.unnoted)):
+            del self.unnoted[shown]
+            self.noted[shown] = None
 
     def _add(self, step: Step) -> None:
         self.steps += 1
@@ -46,7 +53,8 @@ class History:
                 _remember(self.searched, f'"{query}" as {call.id}')
             elif result.read:
                 for shown in stretches(result):
-                    _remember(self.read, shown)
+                    self.noted.pop(shown, None)
+                    _remember(self.unnoted, shown)
             elif result.quotable:
                 _remember(self.used, f"{call.name}({about}) as {call.id}")
 

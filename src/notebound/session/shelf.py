@@ -20,6 +20,8 @@ class Shelf:
         self.unconfirmed: set[str] = set()
         """Journalled, with no `tool_ok` since: a kill may have come before the line was written."""
         self.highest = 0
+        self.losses = 0
+        """How often a note was removed or went stale."""
         self._ids: dict[tuple[str, str, str], str] = {}
         self._lines: dict[str, dict[str, int]] = {}
         """The line of each note that stands, by its source and its id."""
@@ -65,8 +67,12 @@ class Shelf:
         for note_id in ids:
             self.current[note_id] = replace(self.current[note_id], stale=True)
             self.noted_sources.discard(self.current[note_id].source)
-            self._lines.get(self.current[note_id].source, {}).pop(note_id, None)
+            self._lose(self.current[note_id])
 
     def _remove(self, note_id: str) -> None:
         self.removed.append(note := self.current.pop(note_id))
-        self._lines.get(note.source, {}).pop(note_id, None)
+        self._lose(note)
+
+    def _lose(self, note: Note) -> None:
+        self._lines.get(note.source, {}).pop(note.id, None)
+        self.losses += 1

@@ -333,7 +333,7 @@ class State:
         turn = self.turn
         folded, turn.recent = turn.recent[: fold.entries], turn.recent[fold.entries :]
         turn.folded_messages += [entry.text for entry in folded if isinstance(entry, e.UserMessage)]
-        turn.history.extend(folded)
+        turn.history.extend(folded, self.notes)
         kept = {key for entry in turn.recent if isinstance(entry, Step) for key in entry.results}
         turn.unnoted = {key: shown for key, shown in turn.unnoted.items() if key in kept}
         turn.fold = fold

@@ -75,10 +75,10 @@ class _Writer:
             standing = documents.standing(entry)
             warnings = ["Not sure."] * (not entry.sure) + ["May be out of date."] * bool(standing.reasons)
             newer = ", ".join(one.source for one in standing.bearing)
-            since = f" New or changed since {entry.date}: {newer}." * bool(newer)
+            since = f"New or changed since {entry.date}: {newer}." * bool(newer)
             if warnings:
                 yield []
-                yield [f"**{' '.join(warnings)}**", Verbatim(since)]
+                yield [f"**{' '.join(warnings)}** ", Verbatim(since)]
             yield []
         yield from self._body(entry, documents)
 
