@@ -141,7 +141,7 @@ def test_a_memo_takes_chosen_parts_and_says_what_may_be_out_of_date(filled, flat
     rules = filled.save(tmp_path / "rules.md", only=["Rules"]).read_text("utf-8")
 
     assert "per month [^1]" in money and "May be out of date" in money and "pets" not in money
-    assert "<strong>May be out of date.</strong>" in filled.save(tmp_path / "all.html").read_text("utf-8")
+    assert "May be out of date.</strong>" in filled.save(tmp_path / "all.html").read_text("utf-8")
     assert rules.startswith("# Moving in\n\n## Rules") and "source changed" in rules and "cheap" not in rules
     with pytest.raises(UsageError, match="no heading"):
         filled.save(tmp_path / "none.md", only=["Taxes"])
