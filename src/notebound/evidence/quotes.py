@@ -3,12 +3,13 @@
 import math
 import re
 import unicodedata
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from heapq import nlargest
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 
 from msgspec import Struct
 
@@ -143,15 +144,14 @@ def _searches(document: Document, quote: str) -> Iterator[Iterator[tuple[int, in
 
 def _with_its_marks(document: Document, quote: str) -> Iterator[tuple[int, int]]:
     """A quote from an editor or an earlier release has Markdown's signs. It must have words too."""
+    marks = document.marks
+    growth = [0, *accumulate(len(typed) - (end - start) for start, end, typed in marks)]
+    typed_ends = [end + shift for (_, end, _), shift in zip(marks, growth[1:], strict=True)]
 
     def shown(offset: int, *, is_end: bool) -> int:
-        for start, end, typed in document.marks:
-            if offset <= start:
-                break
-            if offset < start + len(typed):
-                return end if is_end else start
-            offset += end - start - len(typed)
-        return offset
+        at = bisect_right(typed_ends, offset)
+        is_inside = at < len(marks) and offset - growth[at] > marks[at][0]
+        return (marks[at][1] if is_end else marks[at][0]) if is_inside else offset - growth[at]
 
     for start, end in find_however_set(document.typed, quote):
         first, last = shown(start, is_end=False), shown(end, is_end=True)

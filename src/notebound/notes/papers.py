@@ -1,7 +1,9 @@
-"""What an answer must say of the papers that it cites, whatever the model wrote."""
+"""What an answer must say of the papers and the passages that it cites, whatever the model wrote."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
+from notebound.evidence.quotes import QuoteNotFound, locate
 from notebound.evidence.values import Citation, Unverified
 from notebound.notes.sources import Sources, is_url
 
@@ -19,6 +21,18 @@ def doubts_about(citations: Sequence[Citation], sources: Sources) -> list[Unveri
         if reference and (reason := _REASONS.get(reference.notice) or (snapshot and snapshot.doubt)):
             doubts.append(Unverified(reference.label, reason))
     return doubts
+
+
+def misread(citations: Sequence[Citation], sources: Sources) -> list[Unverified]:
+    """One for each source of which a quoted passage may not be what the file shows."""
+    doubts = []
+    for citation in citations:
+        if (document := sources.current(citation.source)) and document.doubtful:
+            with suppress(QuoteNotFound):
+                span = locate(document, citation.quote, near=citation.line)
+                if reason := document.doubt(span.start, span.end):
+                    doubts.append(Unverified(citation.source, f"a quote may be misread, as {reason}"))
+    return list({(doubt.text, doubt.reason): doubt for doubt in doubts}.values())
 
 
 def warning(doubts: Sequence[Unverified]) -> str:

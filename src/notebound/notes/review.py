@@ -12,7 +12,7 @@ from notebound.evidence.pieces import Pieces
 from notebound.evidence.text import what_was_checked, where_it_looked, whole_text
 from notebound.evidence.values import ALL_NOTES, Sum, Unverified
 from notebound.notes.judges import BySources
-from notebound.notes.papers import abstracts_only, doubts_about, warning
+from notebound.notes.papers import abstracts_only, doubts_about, misread, warning
 from notebound.notes.sources import Sources
 from notebound.session.events import Finish, Reminder, TurnResult
 from notebound.session.state import State
@@ -156,6 +156,7 @@ class Reviewer:
     def _result(self, status: Status, checked: Checked, why: str, *sections: str) -> TurnResult:
         resolved = checked.pieces
         doubts = doubts_about(resolved.citations, self._sources)
+        doubts += misread(resolved.citations, self._sources) if self.writes_prose else []
         skipped, pending = self._state.skipped, self._state.progress.pending
         footer = [what_was_checked(checked.checks)] if resolved.citations else []
         footer += abstracts_only(resolved.citations)

@@ -7,7 +7,9 @@ import pytest
 from asn1crypto import cms
 from support.documents import make_pdf, make_zip
 from support.folders import write_files
+from support.reports import notebound
 
+from notebound import ScriptedModel, call, research
 from notebound.documents.library import Library
 from notebound.documents.readers import limits, read_bytes, read_document
 from notebound.errors import Unreadable
@@ -194,3 +196,15 @@ def test_what_only_stands_for_a_file_in_the_cloud_is_named_with_what_to_do(tmp_p
     skipped = {file.source: file.reason for file in library.skipped()}
     assert (library.files(), list(skipped)) == (["a.txt"], ["Big.pdf", "Budget.gsheet", "Lease.pdf"])
     assert "download it" in skipped["Lease.pdf"] and "Google Drive" in skipped["Budget.gsheet"]
+
+
+def test_no_model_is_sure_of_a_doubtful_quote_and_a_report_does_not_call_its_file_left_out(tmp_path):
+    write_files(tmp_path / "export", {"crew/2025-03-10.json": json.dumps(DAY)})
+    note = call("add_note", text="U1AA does.", source="crew/2025-03-10.json", quote="U1AA does.")
+
+    answer = research("Who?", tmp_path / "export", tmp_path / "out", ScriptedModel([note, "U1AA does [n1]."]))
+    notebound("report", tmp_path / "out", "--output", tmp_path / "a.md")
+
+    assert not answer.sure and "may be misread, as it has a Slack id" in answer.text
+    report = (tmp_path / "a.md").read_text("utf-8")
+    assert "Files read in part" in report and "left out" not in report

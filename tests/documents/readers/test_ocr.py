@@ -2,10 +2,12 @@ import shutil
 
 import pypdf
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 from support.documents import make_scanned_pdf
+from support.scans import FONT, TABLE, as_png, table_picture
 
 from notebound.documents.library import Library
-from notebound.documents.readers import read_document
+from notebound.documents.readers import read_bytes, read_document
 from notebound.documents.readers.pdf import ocr
 from notebound.errors import Unreadable
 
@@ -29,8 +31,8 @@ def test_a_scanned_page_is_read_and_its_place_says_how(scan):
 
 def test_a_page_is_recognised_only_once_and_goes_with_its_file(scan, home):
     Library(scan.parent).refresh()
-    (cached,) = home.glob("cache/texts/*/*.txt")
-    cached.write_text("taken from the cache")
+    (cached,) = home.glob("cache/texts/*/*.json")
+    cached.write_text('{"text": "taken from the cache"}')
     cached.with_name("text").unlink()
     assert "taken from the cache" in Library(scan.parent).document(scan.name).text
     scan.unlink()
@@ -54,3 +56,38 @@ def test_a_short_scan_that_is_upside_down_is_read(scan):
 def test_a_page_that_takes_too_long_is_given_up():
     with pytest.raises(Unreadable, match="OCR took over"):
         ocr.recognise("key", lambda: b"P5 2000 2000 255\n" + bytes(4_000_000), seconds=0.001)
+
+
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        {},
+        {"header": "black"},
+        {"header": "silver", "lean": 1.5},
+        {"lean": 180},
+        {"lean": 90},
+        {"rules": "down"},
+        {"rules": "across"},
+        {"rules": "none", "lean": -1},
+    ],
+    ids=str,
+)
+def test_a_scanned_table_keeps_its_cells(drawn):
+    document = read_bytes(as_png(table_picture(**drawn)), "a.png")
+
+    assert (
+        document.text
+        == f"These ferries sailed in the spring.\n\n{TABLE}\n\nThe rest stayed in the harbour.\n"
+    )
+    assert document.row_at(document.text.index("86.7")).cells[-1].header == "On time"
+
+
+def test_a_power_in_a_scan_is_doubtful_and_a_plain_figure_is_not():
+    image = Image.new("L", (1400, 300), "white")
+    draw, words = ImageDraw.Draw(image), "In 2019 the 45 tanks (12%) held 10"
+    draw.text((50, 100), words, "black", FONT)
+    draw.text((53 + FONT.getlength(words), 96), "6", "black", ImageFont.load_default(26))
+
+    document = read_bytes(as_png(image), "a.png")
+
+    assert [start for start, _, _ in document.doubtful] == [len(words) - 2]

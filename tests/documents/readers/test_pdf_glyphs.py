@@ -44,3 +44,30 @@ def test_a_private_character_of_the_symbol_font_is_its_sign(tmp_path, name, text
     encoding = b"<< /Differences [108 /uniF06C /uniF06D] >>"
     font = b"<< /Type /Font /Subtype /Type1 /BaseFont /%s /Encoding %s >>" % (name, encoding)
     assert read_line(tmp_path, show("l 5 m"), font=font) == text
+
+
+def test_a_raised_letter_is_a_power_unless_it_ends_an_ordinal(tmp_path):
+    line = (
+        show("Take 2") + show("n", 7, 4) + show(" on the 3") + show("rd", 7, 4) + show(", at 5") + show("m.")
+    )
+    assert read_line(tmp_path, line) == "Take 2^n on the 3rd, at 5m."
+
+
+@pytest.mark.parametrize("size", [7, 10])
+def test_a_stacked_fraction_is_one_figure(tmp_path, size):
+    placed = [
+        ("Use 1", 10, 100, 400),
+        ("3", size, 127, 404),
+        ("4", size, 127, 401.5 - size),
+        ("cups.", 10, 136, 400),
+    ]
+    words = b"".join(b"BT %f %f Td %s ET " % (x, y, show(text, points)) for text, points, x, y in placed)
+    bar = b"127 402.4 %f 0.4 re f" % (0.56 * size)
+    assert read_document(write_pdf(tmp_path / "a.pdf", [words + bar])).text == "Use 1 3/4 cups.\n"
+
+
+def test_a_sign_that_may_be_from_either_of_two_fonts_is_doubtful(tmp_path):
+    encoding = b"<< /Differences [108 /uniF0FE /uniF071] >>"
+    font = b"<< /Type /Font /Subtype /Type1 /BaseFont /BAAAAA+OpenSymbol /Encoding %s >>" % encoding
+    document = read_document(write_pdf(tmp_path / "a.pdf", [b"BT 9 400 Td %s ET" % show("Yes l No m")], font))
+    assert (document.text, [start for start, _, _ in document.doubtful]) == ("Yes ☑ No \ufffd\n", [9])

@@ -105,3 +105,23 @@ def test_justified_typescript_is_no_table(tmp_path):
     lines = ["Order  these  Amounts  Yearly", "From  Orta  Mills  375  1999", "From  Como  Mills  750  120"]
     stream = "".join(f"BT /F1 10 Tf 50 {700 - 12 * at} Td ({line}) Tj ET " for at, line in enumerate(lines))
     assert read_document(write_pdf(tmp_path / "a.pdf", [stream.encode()], courier)).tables == ()
+
+
+def test_a_header_off_the_centre_of_its_columns_heads_them_all_or_makes_the_table_doubtful(tmp_path):
+    body = [
+        ["", "Low", "High", "Low", "High"],
+        ["Sales", "11", "12", "21", "22"],
+        ["Tax", "1", "2", "3", "4"],
+    ]
+
+    document = read(tmp_path, page(["", ("Home", 315), ("Abroad", 455)], *body))
+    assert [name for name, _ in row_of(document, "Sales")[1:]] == [
+        "Home Low",
+        "Home High",
+        "Abroad Low",
+        "Abroad High",
+    ]
+    assert not document.doubtful
+
+    document = read(tmp_path, page(["", ("Abroad", 455)], *body))
+    assert document.doubt(len(document.text) - 3, len(document.text))

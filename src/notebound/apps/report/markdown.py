@@ -23,9 +23,9 @@ def as_markdown(report: Report, *, pandoc: bool = False) -> str:
     """For `pandoc`, a paper is cited as [@key, p. 4] in place of a footnote, and pandoc lists the works."""
     works = report.works if pandoc else None
     blocks = [block for section in report.sections for block in _section(section, works)]
-    if report.left_out:
-        lines = [f"- {_text(file.source)}: {_text(file.reason)}" for file in report.left_out]
-        blocks += ["## Files left out", "\n".join(lines)]
+    for heading, files in report.unread.items():
+        lines = [f"- {_text(file.source)}: {_text(file.reason)}" for file in files]
+        blocks += [f"## {heading}", "\n".join(lines)]
     if report.notes:
         blocks += ["## Notes", "\n".join(f"- {_text(line)}" for line in report.notes)]
     footnotes = [footnote for section in report.sections for footnote in section.footnotes.values()]

@@ -87,13 +87,18 @@ class Report:
         return bibliography(self.works, self.style)
 
     @property
-    def left_out(self) -> list[SkippedFile]:
+    def unread(self) -> dict[str, list[SkippedFile]]:
+        """By a heading for each list that has any files."""
         skipped = [transcript.state.skipped for transcript in self.transcripts]
-        files = [(file.source, file.reason) for each in skipped for file in each.files]
-        files += [
-            (file.source, f"read in part: {file.reason}") for each in skipped for file in each.partly_read
-        ]
-        return [SkippedFile(source, without_folders(reason)) for source, reason in dict.fromkeys(files)]
+        lists = {
+            "Files left out": [file for each in skipped for file in each.files],
+            "Files read in part": [file for each in skipped for file in each.partly_read],
+        }
+        return {
+            heading: [SkippedFile(file.source, without_folders(file.reason)) for file in dict.fromkeys(files)]
+            for heading, files in lists.items()
+            if files
+        }
 
     @property
     def origin(self) -> str:

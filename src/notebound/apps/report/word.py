@@ -28,8 +28,8 @@ def as_docx(report: Report) -> bytes:
     footnotes = Footnotes(document)
     for section in report.sections:
         _Writer(document, section, footnotes).write()
-    left_out = [f"{file.source}: {file.reason}" for file in report.left_out]
-    for heading, lines in (("Files left out", left_out), ("Notes", report.notes)):
+    unread = {name: [f"{f.source}: {f.reason}" for f in files] for name, files in report.unread.items()}
+    for heading, lines in (unread | {"Notes": report.notes}).items():
         if lines:
             document.add_heading(heading, 2)
         for line in lines:

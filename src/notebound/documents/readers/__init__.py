@@ -60,9 +60,11 @@ def read_bytes(data: bytes, name: str, *, ocr: bool = True, charset: str | None 
 
 def read_source(source: Source) -> Document:
     limits.check_size(len(source.data), limits.FILE_BYTES, "the file")
-    reader = import_module(f"{__name__}.{formats.choose(source.name, source.data[: formats.HEAD_BYTES])}")
+    reader = formats.choose(source.name, source.data[: formats.HEAD_BYTES])
     try:
-        document: Document = reader.read(source)
+        document: Document = import_module(f"{__name__}.{reader}").read(source)
+        if formats.holds_pictures(reader):
+            document = import_module(f"{__name__}.containers.pictures").with_pictures(document, source)
     except Unreadable:
         raise
     except RecursionError:

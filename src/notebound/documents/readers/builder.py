@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from notebound.documents.readers import limits, structure
 from notebound.documents.readers.scripts import spell_out
+from notebound.documents.readers.symbols import UNKNOWN
 from notebound.documents.readers.tables import Row, cell_edges, join_cells, split_by_headers
 from notebound.documents.text.document import Document, Heading, Part, Table
 from notebound.documents.text.quantities import stated_unit
 
 _LONGEST_CAPTION = 200
-_WORD = re.compile(r"\w++(?:[.,]\d++)*+")
+_WORD = re.compile(r"\w++(?:[.,]\d++)*+|\ufffd|(?<!\S)[^\w\s|–]++(?!\S)")
 
 
 class Builder:
@@ -166,7 +167,7 @@ class Builder:
             furniture=tuple(self._furniture),
             date=date,
             authors=tuple(filter(None, map(one_line, authors))),
-            doubtful=tuple(sorted([*self._doubtful, *doubted(text, self._doubted_words)])),
+            doubtful=tuple(sorted({*self._doubtful, *doubted(text, self._doubted_words)})),
             marks=tuple(self._marks),
         )
         return document if self._has_included or as_found else structure.complete(document)
@@ -175,6 +176,7 @@ class Builder:
 def doubted(text: str, reasons: Mapping[str, str]) -> list[tuple[int, int, str]]:
     """Where these words stand. The signs around a word make no difference."""
     bare = {found[0]: reason for word, reason in reasons.items() for found in _WORD.finditer(word)}
+    bare |= {UNKNOWN: "one of its signs could not be read"} if UNKNOWN in text else {}
     return [(*word.span(), bare[word[0]]) for word in _WORD.finditer(text if bare else "") if word[0] in bare]
 
 

@@ -15,7 +15,7 @@ EMPTY = "empty: it holds no text"
 IN_THE_CLOUD = "only a placeholder for a file in the cloud; download it, as with Download Now in Finder"
 
 _SLACK = re.compile(rb'"type":\s*"message"|"ts":\s*"\d{9,10}\.\d{6}"|"client_msg_id"')
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _XML_ROOT = re.compile(rb"(?:\s|<\?.*?\?>|<!--.*?-->|<![^>\[]*+(?:\[.*?\]\s*)?>)*+<([\w:-]++)", re.DOTALL)
 _XML_ROOTS = {
     b"rss": ("html.feed", b""),
@@ -105,7 +105,7 @@ def choose(name: str, head: bytes) -> str:
         return "pdf.reader"
     if head.startswith(b"{\\rtf"):
         return "office.rtf"
-    if ending in _PACKED and head.startswith((ZIP, _OLD_OFFICE)):
+    if ending in _PACKED and head.startswith((ZIP, OLD_OFFICE)):
         return _of_its_age(_PACKED[ending], head)
     if ending in _IMAGES:
         return _IMAGES[ending]
@@ -116,6 +116,11 @@ def choose(name: str, head: bytes) -> str:
     if ending == "json" and _SLACK.search(head.replace(b"\0", b"")):
         return "exports.slack"
     return _TEXTUAL.get(ending) or _by_content(ending, head)
+
+
+def holds_pictures(reader: str) -> bool:
+    """In a way that `containers.pictures` knows. PDFs and mail find their own."""
+    return reader.startswith(("office.", "sheets.")) or reader in ("html.reader", "html.epub")
 
 
 def is_plain(name: str) -> bool:

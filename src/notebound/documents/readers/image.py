@@ -9,20 +9,23 @@ from functools import partial
 
 from PIL import Image, UnidentifiedImageError
 
-from notebound.documents.readers import limits
+from notebound.documents.readers import limits, structure
 from notebound.documents.readers.builder import Builder
 from notebound.documents.readers.pdf import ocr
+from notebound.documents.readers.pdf.scans.tesseract import grey_picture
 from notebound.documents.readers.pictures import FORMATS, as_shown
 from notebound.documents.readers.source import Source
 from notebound.documents.text.document import Document
 from notebound.errors import Unreadable
 
-_ICON_SIDE = 64
+_ICON_SIDE, _NARROWEST_INSET, _SIDE_TO_JUDGE = 64, 250, 1000
 _SCREEN_PIXELS = 1_500_000
 _WORD = re.compile(r"[^\W_]{3}")
 
 
 def read(source: Source) -> Document:
+    if source.is_inset and not _holds_text(source.data):
+        return Document("")
     if not source.ocr:
         raise Unreadable("an image, and OCR is switched off")
     image = _open(source.data)
@@ -36,13 +39,35 @@ def read(source: Source) -> Document:
         limits.check_count(math.prod(image.size), limits.PIXELS, "pixels")
         builder.part(f"page {page} (OCR)", page)
         try:
-            text = ocr.recognise(f"{digest}-{page}", partial(_render, image))
-            if not _WORD.search(text):
+            seen = ocr.recognise(f"{digest}-{page}", partial(_render, image))
+            if not _WORD.search(seen.text):
+                if source.is_inset:
+                    continue
                 raise Unreadable("OCR found no words")
-            builder.verbatim(text)
+            builder.include(seen)
         except Unreadable as reason:
             builder.warn(f"page {page} not read: {reason}" if pages > 1 else f"an image; {reason}")
-    return builder.build()
+    return structure.complete(builder.build())
+
+
+def _holds_text(data: bytes) -> bool:
+    """OCR takes seconds, and makes a jumble of a chart. Raises `Unreadable` for a drawing that has words."""
+    try:
+        image = _open(data)
+        if image.width < _NARROWEST_INSET or math.prod(image.size) > limits.PIXELS:
+            return False
+        image.draft("L", (image.width * _SIDE_TO_JUDGE // max(image.size), 1))
+        grey = as_shown(image).convert("L")
+    except (Unreadable, OSError, ValueError, SyntaxError):
+        return False
+    import numpy as np
+
+    from notebound.documents.readers.pdf.scans.pixels import writing
+
+    kind = writing(np.asarray(grey.reduce(max(grey.width // _SIDE_TO_JUDGE, 1))))
+    if kind == "labels":
+        raise Unreadable("the words in a chart or drawing that is only a picture")
+    return kind == "text"
 
 
 def _open(data: bytes) -> Image.Image:
@@ -64,4 +89,4 @@ def _render(image: Image.Image) -> bytes:
     # Text of a screen's size is misread unless it is enlarged.
     scale = 2 if width * height < _SCREEN_PIXELS else min(1, math.sqrt(ocr.PIXELS / (width * height)))
     size = (math.ceil(width * scale), math.ceil(height * scale))
-    return ocr.grey_picture(*size, shown.convert("L").resize(size, Image.Resampling.LANCZOS).tobytes())
+    return grey_picture(*size, shown.convert("L").resize(size, Image.Resampling.LANCZOS).tobytes())

@@ -26,6 +26,8 @@ class Source(Struct, frozen=True):
     depth: int = 0
     """How many files it lies inside."""
     unpacked: Unpacked = field(default_factory=Unpacked)
+    is_inset: bool = False
+    """It is a picture within a document's text."""
     folder: str = ""
     """The name of the folder that it lies in."""
     above: Callable[[str], bytes] = lambda name: b""

@@ -28,6 +28,12 @@ def sign(code: int, font: str) -> str:
     return _FONTS.get(font.lower(), {}).get(code % _PRIVATE, UNKNOWN)
 
 
+def either(code: int) -> str:
+    """Where the font may be Symbol or Wingdings. If both have a sign there, it is not known."""
+    known = {sign(code, font) for font in ("symbol", "wingdings")} - {UNKNOWN}
+    return known.pop() if len(known) == 1 else UNKNOWN
+
+
 def tick(bullet: str, font: str = "") -> str:
     """A list's bullet, if it says yes or no. Any other says nothing."""
     shown = as_shown(bullet.strip(), font.strip("'\""))

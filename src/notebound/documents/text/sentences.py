@@ -52,7 +52,7 @@ def is_row(line: str) -> bool:
 
 def is_field(line: str) -> bool:
     """Whether a line gives a name and its value, as a note's property or a message's header does."""
-    return bool(found := _FIELD.match(line)) and bool(line[found.end() :].strip())
+    return (found := _FIELD.match(line)) is not None and bool(line[found.end() :].strip())
 
 
 def is_label(line: str, following: str) -> bool:

@@ -29,7 +29,7 @@ class Reference(NamedTuple):
 
 def references(keys: Sequence[str]) -> dict[int, Reference]:
     """By the index of each number."""
-    found = {}
+    found: dict[int, Reference] = {}
     for at, key in enumerate(keys):
         if (word := _WORD.fullmatch(key)) and not (at and keys[at - 1].lower() in _COUNTED):
             numbers = list(_numbers(keys, at + 1, is_a_list=bool(word["many"]) or keys[at - 1] == "§"))

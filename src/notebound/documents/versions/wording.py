@@ -92,7 +92,8 @@ def _differ_in_spaces(gone: Sequence[Word], come: Sequence[Word]) -> bool:
 
 def _is_label(keys: list[str], labels: Collection[str]) -> bool:
     """Of words with one on each side."""
-    return bool(found := _BETWEEN_SENTENCES.fullmatch(" ".join(keys))) and (found[1] or found[2]) in labels
+    found = _BETWEEN_SENTENCES.fullmatch(" ".join(keys))
+    return found is not None and (found[1] or found[2]) in labels
 
 
 def with_columns(edits: list[Edit], words: tuple[Sequence[Word], ...], shown: tuple[list[str], ...]) -> None:

@@ -14,6 +14,7 @@ from notebound.documents.readers import limits, read_source
 from notebound.documents.readers.builder import Builder, one_line
 from notebound.documents.readers.containers import signed
 from notebound.documents.readers.containers.members import add_part, inside
+from notebound.documents.readers.containers.pictures import Picture, with_pictures
 from notebound.documents.readers.encoding import decode, in_bytes
 from notebound.documents.readers.html import reader as html
 from notebound.documents.readers.source import Source
@@ -42,7 +43,8 @@ def read(source: Source) -> Document:
     message = email.message_from_bytes(in_bytes(source.data).lstrip(), policy=_POLICY)
     headers = {name: _header(message, name) for name in _HEADERS if name in message}
     builder = begin(headers)
-    for part in _parts(message, 1):
+    parts = list(_parts(message, 1))
+    for part in (part for part in parts if not _is_picture_in_the_text(part)):
         name = one_line(part.get_filename() or "")
         if name or not (part.get_content_type() in _BODIES or part.get_content_subtype() == "enriched"):
             label = f"attachment {_file_name(part, name) or part.get_content_type()}"
@@ -53,7 +55,8 @@ def read(source: Source) -> Document:
             builder.include(_body(part))
         except Unreadable as reason:
             builder.warn(f"message not read: {reason}")
-    return finish(builder, headers)
+    pictures = (Picture(_payload(part)) for part in parts if _is_picture_in_the_text(part))
+    return with_pictures(finish(builder, headers), source, pictures)
 
 
 def begin(headers: Mapping[str, str]) -> Builder:
@@ -79,15 +82,14 @@ def _header(message: EmailMessage, name: str) -> str:
 
 
 def _parts(message: EmailMessage, depth: int) -> Iterator[EmailMessage]:
-    """One version of the body, then the attachments, without logos, style sheets and signatures."""
+    """One version of the body, then the attachments, without style sheets and signatures."""
     limits.check_depth(depth)
     subtype = message.get_content_subtype()
     if inner := _signed_message(message):
         yield from _parts(inner, depth + 1)
         return
     if message.get_content_maintype() != "multipart" or not message.is_multipart() or subtype == "encrypted":
-        if not _is_picture_in_the_text(message):
-            yield message
+        yield message
         return
     parts = [part for part in message.iter_parts() if isinstance(part, EmailMessage)]
     match subtype:
@@ -100,7 +102,12 @@ def _parts(message: EmailMessage, depth: int) -> Iterator[EmailMessage]:
             start = str(message.get_param("start", "")).strip("<> ")
             roots = [part for part in parts if start and part.get("Content-ID", "").strip("<> ") == start]
             root = (roots or [part for part in parts if _is_version(part)] or parts)[:1]
-            parts = root + [part for part in parts if part is not root[0] and _is_file(part)]
+            parts = root + [
+                part
+                for part in parts
+                if part is not root[0]
+                and (_is_file(part) or ("Content-ID" in part and _is_picture_in_the_text(part)))
+            ]
         case "signed":
             parts = parts[:1]
     for part in parts:

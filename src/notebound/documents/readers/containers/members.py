@@ -31,10 +31,13 @@ def with_members(document: Document, outer: Source, members: Iterable[Member]) -
         if builder is None:
             (builder := Builder()).include(document)
         add_part(builder, label, partial(read_source, inside(outer, name, data)))
-    if builder is None:
-        return document
+    return document if builder is None else followed(document, builder)
+
+
+def followed(document: Document, builder: Builder) -> Document:
+    """`builder` holds the document, and what follows it."""
     whole = builder.build(date=document.date, authors=document.authors)
-    return replace(whole, title=document.title, parties=document.parties)
+    return replace(whole, title=document.title, parties=document.parties, reference=document.reference)
 
 
 def add_part(builder: Builder, label: str, read: Callable[[], Document]) -> None:

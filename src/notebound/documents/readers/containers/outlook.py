@@ -14,6 +14,7 @@ from olefile import OleFileIO
 from notebound.documents.readers import read_source
 from notebound.documents.readers.containers import mail
 from notebound.documents.readers.containers.members import add_part, inside
+from notebound.documents.readers.containers.pictures import Picture, with_pictures
 from notebound.documents.readers.encoding import decode
 from notebound.documents.readers.html import reader as html
 from notebound.documents.readers.source import Source
@@ -82,12 +83,15 @@ def _message(source: Source, message: _Folder) -> Document:
     builder.part("message")
     builder.include(_body(message))
     page = _page(message).data
+    pictures = []
     for attachment in message.folders("attach"):
         link = attachment.text(_CONTENT_ID)
         if not attachment.number(_HIDDEN) and not (link and f"cid:{link}".encode() in page):
             name = attachment.text(*_FILE_NAMES) or "without a name"
             add_part(builder, f"attachment {name}", partial(_attachment, source, attachment, name))
-    return mail.finish(builder, headers)
+        else:
+            pictures.append(Picture(attachment.data(_CONTENT)))
+    return with_pictures(mail.finish(builder, headers), source, pictures)
 
 
 def _headers(message: _Folder) -> dict[str, str]:

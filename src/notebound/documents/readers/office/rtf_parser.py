@@ -138,7 +138,7 @@ class Parser:
             ticked = "ffres1" in words or ("ffdefres1" in words and "ffres0" not in words)
             return "☒" if ticked else "☐"
         if destination == "sp" and (art := _WORD_ART.match(self._rtf, self._position)):
-            words = rtf_to_text(f"{{{art[1]}}}", errors="replace")
+            words = rtf_to_text(f"{{{art[1]}}}", errors="replace")  # type: ignore[no-untyped-call]
             return f"\n{words}\n"
         return "[equation]" if destination == "mmath" else ""
 

@@ -16,9 +16,11 @@ from pypdfium2 import raw
 
 from notebound.documents.readers import symbols
 from notebound.documents.readers.pdf import calls
+from notebound.documents.readers.scripts import ORDINAL_ENDING
 from notebound.documents.readers.symbols import UNKNOWN
 
 _NUMBER = re.compile(r"[0-9](?:[0-9]++|[.,+−–-](?=[0-9]))++")
+_WITH_LETTERS = re.compile(rf"[0-9](?!(?:{ORDINAL_ENDING}|ns)\b)[−–-]?[a-zA-Z]{{1,2}}\b")
 _ACCENTS = dict(
     zip(
         "`´ˆ˜¯˘˙¨˚˝ˇ¸˛",
@@ -73,6 +75,10 @@ class Glyphs:
             # PDFium gives a rectangle for each run of text, and a shift starts a new run.
             if calls.count_rectangles(self.handle, self.index(start), end - start) > 1:
                 mends.update(self._shifts(start, end))
+        for power in _WITH_LETTERS.finditer(self._text):
+            if calls.count_rectangles(self.handle, self.index(power.start()), 2) > 1:
+                raised = [mend for mend in self._shifts(*power.span()) if not mend[1].startswith("_")]
+                mends.update(raised if raised and raised[0][1].startswith("^") else ())
         for odd in _ODD.finditer(self._text):
             mends.update(self._accent(odd.start()) if odd[0] in _ACCENTS else self._symbol(odd.start()))
         for offset, sign in self._unmapped():
@@ -160,7 +166,9 @@ class Glyphs:
         if font := _SYMBOL_FONT.match(name.value):
             # LibreOffice draws both fonts with OpenSymbol. A list's bullet is as likely to be from Wingdings.
             is_bullet = font["stand_in"] and _BULLET.match(self._text, offset)
-            yield offset, "•" if is_bullet else symbols.sign(ord(self._text[offset]), font["name"].decode())
+            code = ord(self._text[offset])
+            sign = symbols.either(code) if font["stand_in"] else symbols.sign(code, font["name"].decode())
+            yield offset, "•" if is_bullet else sign
 
     def _glyph(self, offset: int) -> _Glyph:
         box = raw.FS_RECTF()

@@ -30,7 +30,7 @@ class _Stroke(NamedTuple):
 
 def with_strikes(page: pdfium.PdfPage, lines: Lines, mends: dict[int, str]) -> dict[int, str]:
     """The mends, with each struck-out stretch opened and closed."""
-    strokes = sorted([*_drawn(page), *_annotated(page)])
+    strokes = sorted([*thin_strokes(page), *_annotated(page)])
     spans: list[list[int]] = []
     heights = [stroke[0] for stroke in strokes]
     for line in lines.all if strokes else ():
@@ -67,7 +67,7 @@ def _crossed(stroke: _Stroke, line: Box, lines: Lines) -> Iterator[tuple[int, in
         yield hit[0].start, hit[-1].end
 
 
-def _drawn(page: pdfium.PdfPage) -> Iterator[tuple[float, float, float, int]]:
+def thin_strokes(page: pdfium.PdfPage) -> Iterator[tuple[float, float, float, int]]:
     """Strokes as plain tuples: a page of tables has thousands."""
     bounds = left, bottom, right, top = [ctypes.c_float() for _ in range(4)]
     places = [ctypes.byref(bound) for bound in bounds]

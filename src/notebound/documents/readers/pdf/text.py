@@ -11,6 +11,7 @@ from pypdfium2 import raw
 
 from notebound.documents.readers.pdf.annotations import added_lines, answers
 from notebound.documents.readers.pdf.fonts import PageFonts, page_fonts
+from notebound.documents.readers.pdf.fractions import fraction_mends
 from notebound.documents.readers.pdf.glyphs import Glyphs, PageText
 from notebound.documents.readers.pdf.layout import LINE_END_HYPHEN
 from notebound.documents.readers.pdf.line_numbers import without_line_numbers
@@ -56,6 +57,7 @@ def _extract(page: pdfium.PdfPage, tables: Finder) -> tuple[list[Block], PageFon
         if (bare := without_line_numbers(lines)) != lines.text:
             lines = Lines(glyphs, bare)
         mends = {at: mend for at, mend in glyphs.mended().mends.items() if bare[at] == text[at]}
+        mends |= fraction_mends(page, lines)
         mends = with_strikes(page, lines, mends)
         added = added_lines(page)
         placed = answers(added, lines)

@@ -49,7 +49,7 @@ def front_matter(text: str) -> FrontMatter:
         if _SETTING.fullmatch(found["key"]) or _ORDER.fullmatch(found[0]) or not shown:
             settings.append(found.span())
     dates = (stated_date(date) for key in _DATES for date in values.get(key, ()))
-    authors = tuple(name for name in values.get("author") or values.get("authors", ()) if name[0].isalpha())
+    authors = tuple(name for name in values.get("author") or values.get("authors", []) if name[0].isalpha())
     date = next(filter(None, dates), "")
     return FrontMatter(block.end(), above, title, date, authors, tuple(settings), tuple(edits))
 

@@ -23,6 +23,7 @@ class Layout(NamedTuple):
     caption: str = ""
     unit: str = ""
     of_figures: bool = False
+    is_doubtful: bool = False
 
 
 class Block(NamedTuple):
@@ -54,11 +55,12 @@ def written(text: str, layout: Layout) -> Document:
             lines.append(" ".join(row).lstrip())
             cells.append(cell_edges(row, " ") if index >= layout.header_rows else ())
     text = "\n".join(lines)
-    columns, header_rows, caption, unit, _ = layout
+    columns, header_rows, caption, unit, *_ = layout
     table = Table(
         0, len(text), join_cells(list(columns)), (), tuple(cells), columns, header_rows, caption, unit
     )
-    return Document(text, tables=(table,))
+    doubt = 0, len(text), "a header of its table may stand over other columns"
+    return Document(text, tables=(table,), doubtful=(doubt,) * layout.is_doubtful)
 
 
 def caption_and_unit(above: list[str], headers: str) -> tuple[str, str]:

@@ -61,7 +61,11 @@ class Figures:
                 above = [line.words for line in lines.all[max(free, head.top - LINES_ABOVE) : head.top]]
                 own = "\n".join(line.words for line in lines.all[head.top : first])
                 layout = Layout(
-                    head.columns, head.body - head.top, *caption_and_unit(above, own), of_figures=True
+                    head.columns,
+                    head.body - head.top,
+                    *caption_and_unit(above, own),
+                    of_figures=True,
+                    is_doubtful=head.is_doubtful,
                 )
             rows = [_Row(line, []) for line in range(head.top, first)] + body.rows
             block = Block(_written(rows, columns, lines, text, layout.header_rows), layout)

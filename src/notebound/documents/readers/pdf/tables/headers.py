@@ -51,6 +51,8 @@ class Head(NamedTuple):
     body: int
     columns: tuple[str, ...] = ()
 
+    is_doubtful: bool = False
+
 
 def above(lines: Lines, text: PageText, free: int, first: int, columns: list[Column]) -> Head:
     """The headers of the row on line `first`. The lines before `free` belong to another table."""
@@ -69,7 +71,18 @@ def above(lines: Lines, text: PageText, free: int, first: int, columns: list[Col
     )
     start = min(run.start for run in chain(corner, *tiers))
     top = next(index for index in range(body - 1, -1, -1) if lines.all[index].start <= start)
-    return Head(top, body, (" ".join(_words(run, text) for run in corner), *names))
+    is_doubtful = len(tiers) > 1 and _reaches_too_few(names)
+    return Head(top, body, (" ".join(_words(run, text) for run in corner), *names), is_doubtful)
+
+
+def _reaches_too_few(names: list[str]) -> bool:
+    """As in "Home 2023", "2024", "Export 2023", "2024": a name comes again, and nothing says of what."""
+    apart = [name for name, _ in groupby(names) if name]
+    return any(
+        other == name or (other.endswith(f" {name}") and _PERIOD.match(name))
+        for at, name in enumerate(apart)
+        for other in apart[:at] + apart[at + 1 :]
+    )
 
 
 def _runs_above(lines: Lines, upwards: range, first: int, columns: list[Column], pitch: float) -> list[Box]:
@@ -126,9 +139,10 @@ def _names(
             continue
         tier = [part for run in runs for part in _parted(run, columns, names, lines)]
         below = list(names)
-        for run in tier:
+        groups = _restarts(tier, spans, below)
+        for at, run in enumerate(tier):
             words = _words(run, text)
-            under = _under(run, tier, spans, below, pitch, words)
+            under = groups[at] if groups else _under(run, tier, spans, below, pitch, words)
             for index in under:
                 names[index] = (
                     f"{words} {names[index]}".strip() if below[index] else f"{names[index]} {words}".strip()
@@ -203,6 +217,19 @@ def _under(
     if groups:
         return (max if _PERIOD.match(words) or len(tier) > 1 else min)(groups, key=len)
     return range(touched[0], touched[-1] + 1) if touched else range(0)
+
+
+def _restarts(tier: list[Box], spans: list[Column], below: list[str]) -> list[range]:
+    """The columns of each header, wherever it stands over them, if "Q1 Q2 Q3 Q1 Q2" below shows them."""
+    starts = [at for at, name in enumerate(below) if name == below[0]]
+    groups = [range(start, end) for start, end in pairwise([*starts, len(below)])]
+    fits = all(below) and len(groups) == len(tier) > 1 and all(len(group) > 1 for group in groups)
+    lefts = [-math.inf, *(spans[start - 1].right for start in starts[1:])]
+    is_over = (
+        left < run.middle < spans[group[-1]].right
+        for left, run, group in zip(lefts, tier, groups, strict=True)
+    )
+    return groups if fits and all(is_over) else []
 
 
 def _repeats(below: list[str], tier: list[Box]) -> int:
