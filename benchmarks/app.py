@@ -43,13 +43,13 @@ def measure(root: Path, documents: int, pages: int, steps: int) -> dict[str, flo
     quoted = {"source": "long.pdf", "quote": f"Pier {pages - 1} is closed."}
     with running_app(folder=folder) as app:
         began = time.process_time()
-        seq = app.call("talk/watch", session=session)["seq"]
+        seq = app.call("talk/watch", session=session)["told"]["seq"]
         return {
             "open the session, the first time": 1000 * (time.process_time() - began),
             "look for its news": best(lambda: app.call("talk/watch", session=session, seq=seq)),
             "list the documents": best(lambda: app.call("documents/list")),
             "search them": best(lambda: app.call("documents/search", words="berth 7")),
-            "open the last page at a quote": best(lambda: app.call("source/show", **quoted)),
+            "open the last page at a quote": best(lambda: app.call("source/show", sought=quoted)),
             "draw it": best(lambda: {"picture": drawing.picture(str(folder / "long.pdf"), pages)}),
         }
 

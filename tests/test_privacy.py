@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import pytest
 import tantivy
+from support.app import running_app
 from support.documents import make_pdf
 from support.folders import write_files
 
@@ -134,6 +135,47 @@ def test_deleting_a_session_names_all_that_it_keeps(cli, files, out, home):
         f"Kept {out / 'earlier' / '1'}, an earlier session on another question",
         f"Kept {dropped}, the files that you dropped on the app",
     ]
+
+
+def use_the_app(app):
+    """Leaves the word wherever the app stores anything."""
+    question = f"What does the {WORD} account hold?"
+    app.drop("secret.txt", SECRET)
+    app.read()
+    app.call("documents/tick", names=["files/kept.txt"])
+    session, _ = app.ask("What is kept?")
+    app.drop("secret.txt", f"{SECRET} Corrected.", if_taken="replace", session=session)
+    app.ask(question, session=session)
+    app.call("notebook/keep", session=session, turn=1)
+    app.call("typed", box="question", text=question, session=session)
+    app.filled(grid := app.call("grid/start", questions=question))
+    return session, grid
+
+
+def test_what_is_deleted_in_the_app_leaves_no_word_behind(files, home):
+    delete_secrets(files)
+    with running_app(folder=files) as app:
+        session, grid = use_the_app(app)
+        assert {"dropped", "sessions", "grids", "notebooks"} <= {
+            path.relative_to(home).parts[0] for path in traces(home)
+        }
+        app.call("notebook/remove", entry=app.call("notebook/watch")["entries"][0]["id"])
+        app.call("sessions/delete", session=session)
+        app.call("grid/delete", grid=grid)
+        app.call("documents/delete", name="secret.txt")
+    assert traces(home) == set()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")
+def test_no_other_account_can_enter_what_the_app_stores(files, home):
+    before = os.umask(0o022)
+    try:
+        with running_app(folder=files) as app:
+            use_the_app(app)
+    finally:
+        os.umask(before)
+    kept = [home / name for name in ("app", "dropped", "sessions", "grids", "notebooks")]
+    assert [path for path in kept if path.stat().st_mode & 0o077] == []
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")

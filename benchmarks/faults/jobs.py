@@ -107,7 +107,7 @@ def _app(scene: Scene) -> int:
             news = app.ended(session)
             if why := news["failure"] or app.read().get("failure"):
                 raise NoteboundError(why)
-            print(news["turns"][-1], file=sys.stderr) if news["unfinished"] else None
+            print(news["told"]["turns"][-1], file=sys.stderr) if news["unfinished"] else None
         return 0
 
     return guarded(visit)

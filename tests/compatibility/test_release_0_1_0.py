@@ -62,12 +62,14 @@ def test_the_grid_is_written_again_with_no_cell_asked_again(here, cli):
 def test_the_app_has_its_folders_its_conversation_and_its_grid(here):
     before = journals(here)
     with running_app() as app:
-        assert app.read()["folders"] == [str(here / "documents"), str(here / "home/dropped")]
+        assert (app.read()["folders"], app.read()["dropped"]) == ([str(here / "documents")], ["shed.txt"])
         latest, _ = app.call("sessions/list")
         assert latest["title"] == "The shed"
-        assert "May 2031" in str(app.ended(latest["id"])["turns"])
-        app.call("grid/start", questions="How much is the deposit?")
-        assert "2,100 euros" in str(app.until(lambda grid: not grid["busy"], "grid/watch")["cells"])
+        assert "May 2031" in str(app.ended(latest["id"])["told"])
+        (grid,) = app.call("grid/list")
+        assert "2,100 euros" in str(app.filled(grid["id"])["cells"])
+        assert app.call("grid/start", questions="How much is the deposit?") == grid["id"]
+        assert "2,100 euros" in str(app.filled(grid["id"])["cells"])
     assert journals(here) == before
 
 

@@ -36,14 +36,20 @@ class App:
         return result
 
     def read(self):
-        return self.until(lambda status: not status["reading"], "status")
+        return self.until(lambda status: not status["shelf"]["reading"], "status")["shelf"]
 
     def ended(self, session):
         return self.until(lambda news: not news["busy"], "talk/watch", session=session)
 
     def ask(self, text, **more):
         session = self.call("talk/ask", text=text, **more)
-        return session, self.ended(session)["turns"][-1]["answer"]
+        return session, self.ended(session)["told"]["turns"][-1]["answer"]
+
+    def drop(self, name, content, **query):
+        return self.http.post(f"{self.api}/upload", params={"name": name, **query}, content=content).json()
+
+    def filled(self, grid):
+        return self.until(lambda news: not news["summary"]["busy"], "grid/watch", grid=grid)
 
 
 @contextmanager
@@ -64,6 +70,13 @@ def running_app(**options):
     finally:
         app.http.close()
         stop()
+
+
+def expect(locator):
+    """Playwright's, which only the slow tests need installed."""
+    from playwright import sync_api
+
+    return sync_api.expect(locator)
 
 
 def premises(folder):

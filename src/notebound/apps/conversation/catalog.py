@@ -1,5 +1,6 @@
 """Listing saved sessions, looking into them and deleting them. Nothing here calls a model."""
 
+import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from filelock import Timeout
 from msgspec import Struct
+from msgspec.structs import replace
 
 from notebound.apps.conversation import recent
 from notebound.base.config import home
@@ -41,11 +43,20 @@ class Summary(Struct, frozen=True):
 
 def known_sessions() -> list[Path]:
     """Those that the user messaged or resumed, the latest first, then the rest of the data folder."""
-    used = [folder for folder in map(Path, recent.used_sessions()) if (folder / JOURNAL).is_file()]
-    journals = home.sessions_folder().resolve().glob(f"*/{JOURNAL}")
-    stored = [journal.parent for journal in sorted(journals, key=lambda path: -path.stat().st_mtime_ns)]
-    # A run that could not write its first record, as on a full disk, leaves nothing to open.
-    return [folder for folder in dict.fromkeys([*used, *stored]) if (folder / JOURNAL).stat().st_size]
+    root = home.sessions_folder().resolve()
+    used = recent.used_sessions()
+    stored = [entry.path for entry in os.scandir(root)] if root.is_dir() else []
+    written = {folder: when for folder in {*used, *stored} if (when := _written(folder))}
+    latest = sorted(written, key=written.__getitem__, reverse=True)
+    return [Path(folder) for folder in dict.fromkeys([*used, *latest]) if folder in written]
+
+
+def _written(folder: str) -> int | None:
+    """A run that could not write its first record, as on a full disk, leaves nothing to open."""
+    with suppress(OSError):
+        journal = os.stat(f"{folder}/{JOURNAL}")  # noqa: PTH116 - no Path for each of thousands
+        return journal.st_mtime_ns if journal.st_size else None
+    return None
 
 
 def chosen_session(name: str | None) -> Path:
@@ -59,7 +70,9 @@ def chosen_session(name: str | None) -> Path:
 
 def listed_session(name: str) -> Path:
     """Like `chosen_session`, for a front end that may not name just any folder."""
-    if (folder := find_session(name)) not in known_sessions():
+    folder = find_session(name)
+    is_ours = session_name(folder) == folder.name or str(folder) in recent.used_sessions()
+    if not (is_ours and _written(str(folder))):
         raise UsageError(f"There is no session {name!r}. `notebound sessions` lists them.")
     return folder
 
@@ -75,20 +88,27 @@ def rename(folder: Path, new_title: str) -> None:
 
 
 def summarise(folder: Path) -> Summary:
-    questions, status, sure = [], "interrupted", False
+    summary, _ = recorded(folder)
+    return replace(summary, status="running", sure=False) if is_running(folder) else summary
+
+
+def recorded(folder: Path) -> tuple[Summary, list[str]]:
+    """What the journal alone tells, and all that was asked and answered in it."""
+    said, turns, status, sure = [], 0, "interrupted", False
     try:
         for record in JournalReader(folder / JOURNAL):
-            status = "waiting" if isinstance(record.data, e.Asked) else "interrupted"
-            if isinstance(record.data, e.TurnResult):
-                status, sure = record.data.status, record.data.sure
-            elif isinstance(record.data, e.Start | e.TurnStart):
-                questions.append(record.data.question)
+            status = "waiting" if isinstance(event := record.data, e.Asked) else "interrupted"
+            if isinstance(event, e.TurnResult):
+                status, sure = event.status, event.sure
+                said.append(event.text)
+            elif isinstance(event, e.Start | e.TurnStart):
+                turns += 1
+                said.append(event.question)
     except (StorageError, OSError):
         status = "damaged"
     updated = datetime.fromtimestamp(int((folder / JOURNAL).stat().st_mtime)).astimezone()
-    status = "running" if is_running(folder) else status
     sure = sure and status == "answered"
-    return Summary(session_name(folder), status, updated, len(questions), "".join(questions[:1]), sure)
+    return Summary(session_name(folder), status, updated, turns, "".join(said[:1]), sure), said
 
 
 def read_notes(folder: Path) -> str:
@@ -136,7 +156,9 @@ def _delete_files(folder: Path) -> list[str]:
         else:
             path.unlink(missing_ok=True)
     dropped = home.dropped_folder().resolve()
-    if any(isinstance(event, e.Start) and str(dropped) in event.options.documents for event in said):
+    folders = [path for event in said if isinstance(event, e.Start) for path in event.options.documents]
+    joined = [Path(path).parent for event in said for path in event.files.values()]
+    if str(dropped) in folders or dropped in joined:
         kept.append(f"{dropped}, the files that you dropped on the app")
     return kept
 

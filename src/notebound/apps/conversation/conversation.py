@@ -1,4 +1,4 @@
-"""Turns, one after another, for a front end that takes input while the agent works: the chat and RPC."""
+"""Turns, one after another, for a front end that takes input meanwhile: the chat, RPC and the app."""
 
 import asyncio
 from collections import deque
@@ -107,14 +107,18 @@ class Conversation:
             if waiting is request:
                 decided.set_result(decision)
 
+    async def idle(self) -> None:
+        """Waits until no turn is under way or waiting."""
+        if self._worker:
+            await self._worker
+
     async def close(self) -> None:
         """Finishes the turns that were asked for. From now on there is nobody to approve anything."""
         self._closed = True
         self.agent.unpause()
         for request in self.requests:
             self.decide(request, decline(request))
-        if self._worker:
-            await self._worker
+        await self.idle()
 
     async def abandon(self) -> None:
         """Stops the turn under way. A request that is waiting stays so, for a later launch."""

@@ -12,11 +12,11 @@ from notebound.notes.verify import Verdict, Verifier
 from notebound.session.store import read_state
 from notebound.session.transcript import read_transcript
 
-_EVERYTHING = (".",)
+EVERYTHING = (".",)
 
 
 def is_narrowed(agent: Agent) -> bool:
-    return agent.options.scope not in ((), _EVERYTHING)
+    return agent.options.scope not in ((), EVERYTHING)
 
 
 def listed(agent: Agent) -> list[str]:
@@ -49,8 +49,8 @@ def narrow(agent: Agent, name: str) -> tuple[str, ...]:
 
 def clear_scope(agent: Agent) -> None:
     """No scope and "." both mean all. Any change of the scope ends what follow-ups carry on from."""
-    last = read_state(agent.session).options.scope if agent.session else _EVERYTHING
-    agent.adjust(scope=() if last else _EVERYTHING)
+    last = read_state(agent.session).options.scope if agent.session else EVERYTHING
+    agent.adjust(scope=() if last else EVERYTHING)
 
 
 def cited_passage(session: Path, note: str) -> Verdict:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from notebound.apps.report.bibliography import DEFAULT_STYLE
-from notebound.apps.report.links import relative_to
+from notebound.apps.report.links import Locate, relative_to
 from notebound.apps.report.report import Footnote, Report, Section, footnote_of, report_of
 from notebound.base.config.options import Options
 from notebound.errors import UsageError
@@ -20,9 +20,12 @@ _FENCED = re.compile(r"(^[ \t]*```.*?^[ \t]*```[ \t]*$)", re.MULTILINE | re.DOTA
 
 
 def memo(
-    entries: list[Entry], options: Options, only: Sequence[str], beside: Path, style: str | None
+    entries: list[Entry], options: Options, only: Sequence[str], beside: Path | Locate, style: str | None
 ) -> Report:
-    """Questions that found nothing and answers that were superseded are left out."""
+    """Questions that found nothing and answers that were superseded are left out.
+
+    Links lead from the folder `beside`, or to wherever it says.
+    """
     entries = [entry for entry in entries if entry.found and not entry.superseded and entry.words]
     title = entries.pop(0).words if entries and entries[0].markdown.startswith("# ") else ""
     entries = _chosen(entries, only) if only else entries
@@ -60,7 +63,7 @@ def _is_item(entry: Entry) -> bool:
 
 
 class _Writer:
-    def __init__(self, shelves: Shelves, beside: Path) -> None:
+    def __init__(self, shelves: Shelves, beside: Path | Locate) -> None:
         self._shelves = shelves
         self._beside = beside
         self.footnotes: dict[str, Footnote] = {}
@@ -101,7 +104,8 @@ class _Writer:
 
     def _cite(self, documents: Documents, entry: Entry, quote: Quote) -> Cited:
         verdict = documents.verdict(quote, entry.basis, key := f"n{len(self.footnotes) + 1}")
-        locate = relative_to(self._beside, documents.checker.path)
+        beside = self._beside
+        locate = relative_to(beside, documents.checker.path) if isinstance(beside, Path) else beside
         self.footnotes[key] = footnote_of(len(self.footnotes) + 1, verdict, documents.checker, locate)
         return Cited(verdict.citation, alone=False)
 

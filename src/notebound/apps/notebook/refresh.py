@@ -17,7 +17,7 @@ from notebound.models.protocol import Model
 from notebound.notes.notebook.entries import Basis, Entry, entries_of, plain
 from notebound.notes.notebook.file import NotebookFile
 from notebound.notes.notebook.keeping import hash_of, questions_before
-from notebound.notes.notebook.standing import Documents, Shelves, Standing
+from notebound.notes.notebook.standing import Documents, Shelves, Standing, name_now
 from notebound.session.store import find_session
 from notebound.session.transcript import read_transcript
 from notebound.session.values import Answer
@@ -59,7 +59,8 @@ def can_ask_again(entry: Entry) -> bool:
 def _ask(entry: Entry, documents: Documents, model: str | Model, given: dict[str, Any]) -> Answer:
     """Without memory, which would only repeat what was kept."""
     basis = entry.basis
-    chosen = {name: getattr(basis, name) for name in ("include", "exclude", "collections", "scope")}
+    chosen = {name: getattr(basis, name) for name in ("include", "exclude", "collections")}
+    chosen["scope"] = tuple(name_now(documents.library.roots, name) for name in basis.scope)
     agent = Agent(
         documents.options.documents,
         model=model,

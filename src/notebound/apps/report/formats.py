@@ -12,11 +12,18 @@ from notebound.apps.report.report import Report
 from notebound.apps.report.word import as_docx
 from notebound.errors import UsageError
 
+Writer = Callable[[Report], str | bytes]
+FORMATS: dict[str, Writer] = {
+    ".docx": as_docx,
+    ".html": as_html,
+    ".md": as_markdown,
+    ".bib": as_bibtex,
+}
+
 
 def write_report(output: Path, report: Report, *, pandoc: bool = False) -> None:
     markdown = partial(as_markdown, pandoc=pandoc)
-    formats: dict[str, Callable[[Report], str | bytes]] = {".md": markdown, ".markdown": markdown}
-    formats |= {".html": as_html, ".htm": as_html, ".docx": as_docx, ".bib": as_bibtex}
+    formats: dict[str, Writer] = FORMATS | {".md": markdown, ".markdown": markdown, ".htm": as_html}
     if output.suffix.lower() not in formats:
         raise UsageError(
             f"Cannot tell which format {output.name} should be. End it with .md, .html, .docx or .bib."

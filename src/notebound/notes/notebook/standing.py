@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from notebound.base.config import home
 from notebound.base.config.options import Options
 from notebound.documents.library import Library
+from notebound.documents.library.roots import Roots
 from notebound.evidence.values import Citation
 from notebound.gate import Gate
 from notebound.notes.arrivals import Arrivals, Bearing
@@ -33,6 +34,14 @@ class Standing:
         """Why it may be out of date. Empty if there is no sign of that."""
         fallen = [f"{verdict.citation.source}: {verdict.detail}" for verdict in self.fallen]
         return [*fallen, *(f'{one.source} is new or changed: "{one.sentence}"' for one in self.bearing)]
+
+
+def name_now(roots: Roots, name: str) -> str:
+    """A document's name gains its folder's when a second folder is added, and loses it again."""
+    longer = (root.prefix + name for root in roots)
+    shorter = (name.removeprefix(f"{root.path.name}/") for root in roots)
+    present = (each for each in (name, *longer, *shorter) if (path := roots.path(each)) and path.is_file())
+    return next(present, name)
 
 
 class Documents:
@@ -66,6 +75,7 @@ class Documents:
         citation = Citation(quote.source, quote.words, None, quote.line, quote.place, quote.headers, key)
         if basis.sources.get(quote.source) == "":
             return Verdict(citation, "holds", quote.source, quote.place, None, NOT_CHECKED)
+        citation = replace(citation, source=name_now(self.library.roots, quote.source))
         verdict = self.checker.verdict(citation, basis.sources.get(quote.source, ""))
         return replace(verdict, status="holds", detail="") if verdict.stands else verdict
 

@@ -9,6 +9,7 @@ import sys
 from notebound.apps.cli.arguments import (
     add_document_options,
     add_model_options,
+    add_notebook_option,
     add_tool_options,
     session_options,
 )
@@ -17,6 +18,7 @@ from notebound.apps.cli.arguments import (
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", metavar="N", type=int, default=0, help="default: any that is free")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    add_notebook_option(parser)
     add_document_options(parser)
     add_model_options(parser)
     add_tool_options(parser)

@@ -1,4 +1,7 @@
-"""A plain function as an endpoint: its parameters are checked by their types, and its result is JSON."""
+"""A plain function as an endpoint: its parameters are checked by their types, and its result is JSON.
+
+The page's JavaScript is checked against those same types, by scripts/check_page.py.
+"""
 
 import inspect
 from collections.abc import Awaitable, Callable
@@ -8,6 +11,7 @@ import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
+from notebound.apps.servers.app.wording import for_the_page
 from notebound.base.system.threads import in_thread
 from notebound.errors import UsageError
 
@@ -43,7 +47,7 @@ def as_json(value: object, status: int = 200) -> Response:
 
 
 async def as_error(_: Request, error: Exception) -> Response:
-    return as_json({"error": str(error)}, 400)
+    return as_json({"error": for_the_page(str(error))}, 400)
 
 
 async def _body(request: Request) -> bytes:

@@ -6,7 +6,7 @@ from PIL import Image
 from support.documents import make_pdf, make_scanned_pdf
 
 from notebound.apps.servers.app.source import drawing
-from notebound.apps.servers.app.source.marking import Glyph, marks, words
+from notebound.apps.servers.app.source.marking import Glyph, marks, selected, words
 
 BEFORE, QUOTE = "The gate opens at dawn for all of the ships.\n" * 8, "The fee is $450 a month."
 
@@ -70,3 +70,22 @@ def test_a_tall_sign_does_not_stretch_the_mark_over_the_next_line():
     ]
 
     assert marks(glyphs, "", "3×4", "") == [(0.1, 0.1, 0.4, 0.2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "selection", "kept"),
+    [
+        ("See Section 9. Then stop.", "", "See Sec- tion 9.", "See Section 9."),
+        ("The fee is (1.5%) a year.", "The fee is (1.", "5", "(1.5%)"),
+        ("Rent is due monthly and in advance.", "11", "Rent is due monthly 12 and in advance.", None),
+        ("租金每月九百元。押金另计。", "租金", "每月九百元", "每月九百元。"),
+    ],
+)
+def test_a_selection_becomes_the_documents_own_whole_words(text, before, selection, kept):
+    assert text[slice(*selected(text, before, selection))] == (kept or text)
+
+
+def test_a_selection_is_found_at_its_own_place_or_not_at_all():
+    text = "One: it is due. Two: it is due. Three: it is due."
+    assert selected(text, "One: it is due. Two: ", "it is due.") == (21, 31)
+    assert selected(text, "", "Quite other words") is selected(text, "", "…") is None

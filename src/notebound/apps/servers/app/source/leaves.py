@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from msgspec import Struct
 
 from notebound.documents.text.document import Document, Part, Row
 from notebound.evidence.quotes import Span
@@ -19,6 +21,27 @@ class Leaf(NamedTuple):
     label: str
     page: int | None = None
     """Of the file itself, and not of one that is attached to it."""
+
+
+class Prose(Struct, tag=True):
+    """A paragraph, or with a level a heading. `line` is its first, by which the outline finds it."""
+
+    line: int
+    text: Marked
+    level: int = 0
+
+
+class SheetRow(Struct):
+    line: int
+    number: int | None
+    cells: list[Marked]
+    is_header: bool
+
+
+class Sheet(Struct, tag=True):
+    rows: list[SheetRow]
+    columns: tuple[str, ...]
+    """The headers, where they are on an earlier leaf."""
 
 
 def leaves_of(document: Document) -> list[Leaf]:
@@ -41,36 +64,37 @@ def leaves_of(document: Document) -> list[Leaf]:
     return leaves
 
 
-def blocks_of(document: Document, leaf: Leaf, quote: Span) -> list[dict[str, Any]]:
+def blocks_of(document: Document, leaf: Leaf, quote: Span) -> list[Prose | Sheet]:
     text = document.text
-    headings = {heading.start: heading for heading in document.headings}
+    headings = {text.rfind("\n", 0, heading.start) + 1: heading for heading in document.headings}
 
     def marked(start: int, end: int) -> Marked:
         first, last = (min(max(edge, start), end) for edge in (quote.start, quote.end))
         return text[start:first], text[first:last], text[last:end]
 
-    blocks: list[dict[str, Any]] = []
-    table, opened = None, None
-    for start, end in _lines(text, leaf):
-        row = document.row_at(start)
+    blocks: list[Prose | Sheet] = []
+    table, rows, opened = None, list[SheetRow](), None
+    for line, (start, end) in enumerate(_lines(text, leaf), text.count("\n", 0, leaf.start) + 1):
+        row, heading = document.row_at(start), headings.get(start)
         if row and row.cells:
             if table is not (current := document.table_at(start)):
-                table = current
-                blocks.append(
-                    {"rows": [], "columns": table.columns if table and _is_cut(row, table.start) else ()}
-                )
-            blocks[-1]["rows"].append([row.is_header, [marked(cell.start, cell.end) for cell in row.cells]])
+                table, rows = current, []
+                blocks.append(Sheet(rows, table.columns if table and _is_cut(row, table.start) else ()))
+            cells = [marked(cell.start, cell.end) for cell in row.cells]
+            rows.append(SheetRow(line, row.number, cells, row.is_header))
         elif row and _RULE.fullmatch(text, start, end):
             continue
-        elif (heading := headings.get(start)) and end - start < len(heading.text) + 20:
+        elif heading and end - start < len(heading.text) + 20:
             words = start + max(text[start:end].find(heading.text), 0) if text[start] == "#" else start
-            blocks.append({"level": heading.level, "text": marked(words, end)})
+            blocks.append(Prose(line, marked(words, end), heading.level))
             table = None
         elif text[start:end].strip():
-            if opened is not None:
+            if opened and not heading:  # A heading that runs into its clause begins a paragraph too.
                 blocks.pop()
-            opened, table = start if opened is None else opened, None
-            blocks.append({"text": marked(opened, end)})
+            else:
+                opened = line, start
+            blocks.append(Prose(opened[0], marked(opened[1], end)))
+            table = None
             continue
         opened = None
     return blocks

@@ -10,6 +10,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from notebound.documents.text.words import is_unspaced
+
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as shares of the page as it is shown."""
 _CONTEXT = 200
@@ -40,6 +42,36 @@ def marks(glyphs: list[Glyph], before: str, quote: str, after: str) -> list[Box]
         elif free := [place for place in places if not any(place[0] in other for other in taken)]:
             taken.append(min(free, key=lambda place: _distance(glyphs, place, taken)))
     return [box for place in taken for box in _lines(_with_signs(glyphs, place))]
+
+
+def selected(text: str, before: str, selection: str) -> tuple[int, int] | None:
+    """The other way round: where in a page's `text` the words stand that were selected after `before`."""
+    owners = [index for index, character in enumerate(text) for _ in _letters(character)]
+    letters, wanted = "".join(map(_letters, text)), _letters(selection)
+    runs = list(_runs(selection, letters, len(_letters(before))))
+    if not wanted or sum(len(run) for _, run in runs) < _ENOUGH * len(wanted):
+        return None
+    at, longest = max(runs, key=lambda found: len(found[1]))
+    anchor = _starts(longest, letters)[_likeliest(longest, at, _letters(before) + wanted, letters)]
+    first, last = anchor, anchor + len(longest)
+    for other, run in runs:  # What lies far from where it should is a line number or a running head.
+        start = min(_starts(run, letters), key=lambda start: abs(start - anchor - other + at))
+        if abs(start - anchor - other + at) <= len(wanted) / 2 and (len(run) > 3 or start == last):
+            first, last = min(first, start), max(last, start + len(run))
+    return _whole_words(text, owners[first], owners[last - 1] + 1)
+
+
+def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
+    """Half a word or a figure would misquote it."""
+
+    def goes_on(index: int) -> bool:
+        return 0 <= index < len(text) and not (text[index].isspace() or is_unspaced(text[index]))
+
+    while goes_on(start - 1) and goes_on(start):
+        start -= 1
+    while goes_on(end):
+        end += 1
+    return start, end
 
 
 def words(glyphs: list[Glyph]) -> list[Glyph]:

@@ -1,0 +1,78 @@
+// Choosing folders, and how far they have been read.
+
+import { call } from "../core/api.js";
+import { dialog } from "../core/dialog.js";
+import { button, count, failure, field, h, lastName, load, named, progress } from "../core/dom.js";
+import { change } from "../core/state.js";
+import { picker } from "./drops.js";
+
+/** @param {Api.Shelf} shelf */
+export const hasDocuments = (shelf) => shelf.folders.length + shelf.dropped.length > 0;
+
+/** @param {Api.Status} status */
+export const dropHint = (status) =>
+  `Or drop files anywhere on this page, up to ${status.upload_bytes / 1e6} MB each.`;
+
+export const adders = (kind = "plain") => [
+  button("Choose a folder", chooseFolder, kind),
+  picker("Add files"),
+];
+
+/** @param {Api.Shelf} shelf */
+export function whereFrom({ folders, lost, dropped }) {
+  const present = folders.filter((folder) => !lost.includes(folder)).map(lastName);
+  return [...present, ...(dropped.length ? [count(dropped.length, "dropped file")] : [])].join(", ");
+}
+
+/**
+ * What new work is narrowed to, with the way back.
+ * @type {(names: string[], clear?: Listener) => Child}
+ */
+export const onlyIn = (names, clear = () => change("documents/clear", {})) =>
+  names.length
+    ? [h("span", { title: names.join("\n") }, `Only in ${named(names)} `), button("Clear", clear, "link")]
+    : "In all documents";
+
+/** @param {Api.Shelf} shelf */
+export function reading(shelf) {
+  if (shelf.failure) return failure(shelf.failure);
+  if (!shelf.reading || !hasDocuments(shelf)) return null;
+  const [done, total] = shelf.reading;
+  const words = `Reading ${done.toLocaleString("en")} of ${count(total, "file")}`;
+  return progress(total ? words : "Looking for new and changed files", done, total);
+}
+
+/** @param {Api.Shelf} shelf */
+export const lostFolders = ({ lost }) =>
+  lost.map((folder) =>
+    h(
+      "p.bar.warn",
+      `${folder} cannot be found, so it is not searched. Put it back, or `,
+      button("remove it from the list", () => change("folders/remove", { folder }), "link"),
+      ".",
+    ),
+  );
+
+function chooseFolder() {
+  const path = h("input", { required: true, spellcheck: "false" });
+  const list = h("div.browser");
+  /** @type {(words: string, folder: string) => HTMLElement} */
+  const entry = (words, folder) =>
+    button(words, () => open(folder).then(() => list.querySelector("button")?.focus()), "ghost");
+  /** @type {(folder: string) => Promise<boolean>} */
+  const open = (folder) =>
+    load(list, async () => {
+      const found = await call("folders/browse", { folder });
+      if (!path.value || folder !== "~") path.value = found.path;
+      const up = found.parent !== found.path && entry("↑ Up one level", found.parent);
+      return [up, found.folders.map(([name, inside]) => entry(`${name} ›`, inside))];
+    });
+  const add = () => change("folders/add", { folder: path.value });
+  dialog(
+    "Choose a folder",
+    { "Use this folder": add },
+    field("Paste its path, or find it below", path),
+    list,
+  );
+  open("~");
+}

@@ -1,0 +1,1 @@
+"""Conversations: taking turns, what waits to be asked, their notes, and the list of them."""

@@ -1,0 +1,1 @@
+"""The app in a real browser, which these tests share."""
