@@ -35,17 +35,17 @@ DAY = [
 EXPORT = {"users.json": USERS, "channels.json": [{"id": "C9", "name": "depot"}], "crew/2025-03-10.json": DAY}
 READ = """#crew, Monday 10 March 2025
 
-Ida Brandt: Who takes the van to #depot? @here
+Ida Brandt wrote: Who takes the van to #depot? @here
 
-tom, in reply to Ida Brandt: Ida Brandt does.
+tom replied to Ida Brandt: Ida Brandt does.
 [:+1: from Ida Brandt]
 
-tom: Lunch is at [struck out: 1] 2 & here.
+tom wrote: Lunch is at [struck out: 1] 2 & here.
 [file: menu.pdf]
 
-tom, in Ida Brandt's thread of Sunday 9 March 2025: Paid.
+tom replied in Ida Brandt's thread of Sunday 9 March 2025: Paid.
 
-Builds: State: failed
+Builds wrote: State: failed
 """
 
 
@@ -96,7 +96,11 @@ def test_a_calendar_entry_reads_the_same_however_it_is_folded_and_saved():
         b"\r\n ".join(line[at : at + 3] for at in range(0, len(line), 3))
         for line in typed.encode().split(b"\n")
     )
-    for data in (typed.encode(), folded, typed.replace("Room", "Ro\n\tom").encode("utf-16")):
+    for data in (
+        typed.replace("\n", " \n").encode(),
+        folded,
+        typed.replace("Room", "Ro\n\tom").encode("utf-16"),
+    ):
         document = read_bytes(data, "Review.ICS")
         assert document.date == "2025-04-07"
         assert document.text.split("\n\n")[1:] == [

@@ -50,11 +50,6 @@ def is_row(line: str) -> bool:
     return " | " in line or bool(_FIGURES.search(line[-60:].rstrip()))
 
 
-def is_field(line: str) -> bool:
-    """Whether a line gives a name and its value, as a note's property or a message's header does."""
-    return (found := _FIELD.match(line)) is not None and bool(line[found.end() :].strip())
-
-
 def is_label(line: str, following: str) -> bool:
     """Whether a short line names the indented text below it, as a glossary's term or an option does."""
     indent, deeper = (len(wide) - len(wide.lstrip()) for wide in (line.expandtabs(), following.expandtabs()))

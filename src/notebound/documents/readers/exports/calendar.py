@@ -17,7 +17,7 @@ from notebound.documents.readers.source import Source
 from notebound.documents.text.document import Document
 from notebound.documents.text.periods import ENGLISH_MONTHS
 
-_FOLD = re.compile(rb"\r?\n[ \t]")
+_FOLD = re.compile(rb"(?:\r\n?|\n)[ \t]")
 """Taken out before decoding, since a line may be folded inside a character."""
 _BEGINS = re.compile(r"^(?=BEGIN:V(?:EVENT|TODO|JOURNAL)\b)", re.MULTILINE | re.IGNORECASE)
 _ENDS = re.compile(r"^END:V(?:EVENT|TODO|JOURNAL)\b", re.MULTILINE | re.IGNORECASE)
@@ -31,7 +31,8 @@ _TEXTS = {"Where": "LOCATION", "Contact": "CONTACT", "Link": "URL"}
 
 
 def read(source: Source) -> Document:
-    head, *entries = _BEGINS.split(replace(source, data=_FOLD.sub(b"", in_bytes(source.data))).text())
+    text = replace(source, data=_FOLD.sub(b"", in_bytes(source.data))).text()
+    head, *entries = _BEGINS.split("\n".join(map(str.rstrip, text.split("\n"))))
     limits.check_count(len(entries), limits.CALENDAR_ENTRIES, "entries in a calendar")
     if not entries:
         return Document(head)

@@ -22,7 +22,7 @@ from notebound.documents.text.document import Document
 from notebound.documents.text.periods import stated_date
 
 _LISTS = ("users.json", "org_users.json", "channels.json", "groups.json")
-_REFERENCE = re.compile(r"<([@#!]?)([^<>|]++)(?:\|([^<>]*+))?>")
+_REFERENCE = re.compile(r"<([@#!]|(?=\w+:))([^<>|]++)(?:\|([^<>]*+))?>")
 _STRUCK = re.compile(r"(?<![\w~])~(?=\S)([^~\n]++)(?<=\S)~(?![\w~])")
 _ID = re.compile(r"[UWB][A-Z\d]{2,}")
 _EARLIER_WORDING = ("message_changed", "message_deleted")
@@ -108,11 +108,11 @@ class _Day:
 
     def _speaker(self, message: _Message, first: _Message, start: float) -> str:
         if message.ts == start:
-            return self._author(message)
+            return f"{self._author(message)} wrote"
         if first.ts == start:
-            return f"{self._author(message)}, in reply to {self._author(first)}"
+            return f"{self._author(message)} replied to {self._author(first)}"
         whose = f"{self._person(message.parent_user_id)}'s" if message.parent_user_id else "a"
-        return f"{self._author(message)}, in {whose} thread of {spelt(_moment(start).date())}"
+        return f"{self._author(message)} replied in {whose} thread of {spelt(_moment(start).date())}"
 
     def _author(self, message: _Message) -> str:
         stated = message.username or _name(message.bot_profile)
