@@ -20,7 +20,7 @@ import samples
 from parsers import SUM, checked, read
 
 from notebound import research
-from notebound.answering.sums import find_sum
+from notebound.answering.read.sums import find_sum
 from notebound.apps.batch.questions import read_questions
 from notebound.apps.batch.rows import Row
 from notebound.apps.batch.tables import Table

@@ -10,8 +10,8 @@ import papers
 import samples
 
 from notebound import ScriptedModel, call, research
-from notebound.answering.stand_ins import find_stand_ins
-from notebound.answering.sums import find_sum
+from notebound.answering.read.sums import find_sum
+from notebound.answering.understand.glossary import find_stand_ins
 from notebound.apps.batch.questions import read_questions
 from notebound.apps.servers.rpc.lines import read_line
 from notebound.base.config import home

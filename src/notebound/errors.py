@@ -27,6 +27,10 @@ class Unreadable(NoteboundError):
     """A file cannot be read. The message is the reason, such as "password-protected"."""
 
 
+class Outdated(NoteboundError):
+    """A cache no longer fitted its documents. The same work again will mend it."""
+
+
 class AccountError(NoteboundError):
     """A service refused the key, or the account is empty. Every other question would meet the same."""
 

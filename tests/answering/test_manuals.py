@@ -3,7 +3,7 @@ import json
 import pytest
 from support.folders import write_files
 
-from notebound.answering import find_evidence
+from notebound.answering.pipeline import Pipeline
 from notebound.documents.library import Library
 
 BERTHS = "Berth,Depth,Operator\nAlder,9 m,Kestrel Lines\nBirch,14 m,Osprey Freight\n"
@@ -11,7 +11,7 @@ BERTHS = "Berth,Depth,Operator\nAlder,9 m,Kestrel Lines\nBirch,14 m,Osprey Freig
 
 @pytest.fixture
 def ask(tmp_path):
-    return lambda files, question: find_evidence(Library(write_files(tmp_path / "shelf", files)), question)
+    return lambda files, question: Pipeline(Library(write_files(tmp_path / "shelf", files))).answer(question)
 
 
 def quotes(findings):
@@ -63,8 +63,11 @@ def test_a_row_is_not_quoted_for_its_headers_alone(ask):
     assert quotes(found) == ["Birch | 14 m | Osprey Freight"]
 
 
-def test_a_row_that_is_missing_is_declined(ask):
-    assert not ask({"a.csv": BERTHS}, "What is the depth and operator of berth Cedar?").found
+def test_a_row_that_is_missing_is_named(ask):
+    assert (
+        "never names Cedar"
+        in ask({"a.csv": BERTHS}, "What is the depth and operator of berth Cedar?").doubts[0]
+    )
 
 
 def test_a_question_about_a_column_gets_rows(ask):

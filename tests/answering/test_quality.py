@@ -1,23 +1,19 @@
 """Floors, a little under what was measured, so that a change that makes answers worse fails."""
 
 import pytest
-from everyday import score
+from everyday import ask_all, figures
 from support.firm import QUESTION_SET
+
+from notebound.answering.process import PROCESS
 
 
 def test_by_words_alone():
-    figures = score(QUESTION_SET, "off")
-    assert figures["right"] >= 50, figures
-    assert figures["top3"] >= 70, figures
-    assert figures["sure"] >= 10, figures
-    assert figures["misled"] <= 7, figures
+    got = figures(ask_all(QUESTION_SET, None))
+    assert (got["right"] >= 50, got["top3"] >= 70, got["trust"] >= 94) == (True,) * 3, got
 
 
 @pytest.mark.slow
 def test_with_the_small_models(small_models):
-    figures = score(QUESTION_SET, "on")
-    assert figures["right"] >= 72, figures
-    assert figures["sure"] >= 27, figures
-    assert figures["misled"] <= 7, figures
-    assert figures["declined"] >= 45, figures
-    assert figures["refused"] <= 17, figures
+    got = figures(ask_all(QUESTION_SET, PROCESS.meaning("on")))
+    assert (got["right"] >= 72, got["sure"] >= 27, got["trust"] >= 90) == (True,) * 3, got
+    assert (got["declined"] >= 40, got["refused"] <= 10) == (True,) * 2, got

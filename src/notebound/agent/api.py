@@ -13,6 +13,7 @@ from notebound.agent.launch import Launch
 from notebound.agent.parts import Parts
 from notebound.agent.running import Running
 from notebound.answering.neural.meaning import is_ready
+from notebound.answering.process import PROCESS
 from notebound.base.config.options import ADJUSTABLE, EXTERNAL, Options
 from notebound.base.config.paths import resolved
 from notebound.base.config.settings import Secrets
@@ -22,7 +23,6 @@ from notebound.errors import StorageError, UsageError
 from notebound.gate import Denied, Gate
 from notebound.models import load_model
 from notebound.models.protocol import Model
-from notebound.notes.sources import open_library
 from notebound.session import store
 from notebound.session.attachments import Paths, existing_files
 from notebound.session.events import Decision, Record
@@ -294,7 +294,7 @@ class Agent:
         return session
 
     def _library(self, session: Path) -> Library:
-        return self.parts.library or open_library(self.options, session)
+        return self.parts.library or PROCESS.library(self.options, session)
 
 
 def _refuse_fixed(names: Iterable[str]) -> None:

@@ -10,6 +10,7 @@ import msgspec
 from notebound.agent.briefing import configured
 from notebound.agent.loop import Loop
 from notebound.agent.running import Runnable, Running
+from notebound.answering.decide.outcome import Judge
 from notebound.answering.neural.meaning import by_words_alone
 from notebound.base.config.options import NO_NOTEBOOK
 from notebound.base.prompts import prompt
@@ -150,6 +151,7 @@ class Launch:
             reviewer=self._reviewer,
             budget=budget,
             traits=traits,
+            judge=self._answer_judge(budget),
         )
         dispatcher = Dispatcher(resources, agent.ask)
         toolbox = Toolbox(agent.tools, session, agent.ask)
@@ -188,6 +190,13 @@ class Launch:
             found = memory.find(turn.task, _RECALLED)
             if lines := tuple(shortened(str(one), _RECALLED_TOKENS, estimate_tokens) for one in found):
                 self._session.record(e.Recalled(lines))
+
+    def _answer_judge(self, budget: Budget) -> Judge | None:
+        if not self._state.options.judge:
+            return None
+        from notebound.models.judge import AnswerJudge
+
+        return AnswerJudge(self._state.options, budget, self._session)
 
     def _caveat(self) -> str | None:
         options = self._state.options

@@ -14,28 +14,24 @@ _OPERATIONS = {
     "ratio": r"\bthe ratio (?:of|between)\b",
     "change": rf"\b(?:what|how much|how many)\b.*?\b(?:the (?:\w+ )?{_CHANGE}|did\b.*\b{_CHANGE})\b",
     "average": r"\bthe (?:\w+'s |\d-year )?(?:average|mean)\b|\bon average\b",
-    "total": r"\bthe sum\b|\bcombined\b|\btogether\b|\btotal\b(?=.*\d{4}.*\d{4})",
+    "total": r"\b(?:the sum|combined|together|in total)\b|\btotal (?:of|for|over)\b(?=.*\d{4}.*\d{4})",
 }
 _NOT_PLAIN = (
     r"(?i)\b(?:why|reasons?|caus\w+|dr[io]ve\w*|led|attributed to|which|if"
-    r"|excluding|without|compound|CAGR)\b"
+    r"|excluding|without|compound|CAGR|annuali[sz]ed)\b"
 )
-
-
-class CitedRow(Struct, frozen=True):
-    quote: str
-    line: int
 
 
 class TableSum(Struct, frozen=True):
     source: str
-    rows: list[CitedRow]
+    rows: list[tuple[int, int]]
+    """Where each starts and ends."""
     expression: str
     subject: str
     """What was worked out, in the table's words."""
     value: str
-    sure: bool
-    """The question's words are those of these rows, and of no others."""
+    doubt: str = ""
+    """Why it may not be the sum that was asked for."""
 
 
 def operation_of(question: str) -> str:

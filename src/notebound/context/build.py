@@ -15,6 +15,8 @@ from notebound.context.paging import paged, squeezed
 from notebound.context.progress import progress_messages, without_sections
 from notebound.context.tokens import shortened
 from notebound.context.view import MESSAGE_TOKENS, Context, total_tokens
+from notebound.evidence.citations import cited_ids
+from notebound.evidence.values import Note
 from notebound.session.state import State
 from notebound.session.steps import Step
 
@@ -70,6 +72,7 @@ def _beginning(state: State, frame: Frame) -> Context:
         leads=tuple(lead for lead in turn.fold.leads if lead in summary[0]) if turn.fold else (),
         limit=frame.limit,
         reply_tokens=frame.reply_tokens,
+        last_cited=tuple(note.source for note in last_cited(state)),
     )
 
 
@@ -81,6 +84,12 @@ def _recalled(state: State, frame: Frame, share: int) -> list[str]:
             lines.append(line)
             room -= size
     return ["\n".join([prompt("recalled"), *lines])] if lines else []
+
+
+def last_cited(state: State) -> list[Note]:
+    """The sourced notes of the answer before, best first."""
+    cited = map(state.notes.current.get, cited_ids(state.earlier_turns[-1][1] if state.earlier_turns else ""))
+    return [note for note in cited if note and note.quote]
 
 
 def _earlier_turns(state: State, frame: Frame) -> list[str]:

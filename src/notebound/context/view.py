@@ -34,6 +34,8 @@ class Context(msgspec.Struct, frozen=True):
     """Our count of the request."""
     tokens: int = 0
     """The request, corrected by what the server last reported, with the room for the reply."""
+    last_cited: tuple[str, ...] = ()
+    """The sources of the answer before, best first, for models that read no prose."""
 
     @property
     def steps(self) -> list[Step]:

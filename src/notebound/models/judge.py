@@ -1,10 +1,14 @@
 """Who judges whether quotes support claims: the small model if it is there, or a language model if named."""
 
+import asyncio
+import math
 import re
+import threading
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from notebound.answering.decide.outcome import CERTAIN
 from notebound.answering.neural.catalogue import Local, chosen
 from notebound.answering.neural.entailment import LocalEntailment
 from notebound.answering.neural.runtime import no_runtime
@@ -23,6 +27,7 @@ from notebound.session.session import Session
 _REPLY_TOKENS = 2000
 _LARGEST_REQUEST = 8000
 _VERDICT = re.compile(r"^\W*(\d+)\W+(yes|no)\b", re.IGNORECASE | re.MULTILINE)
+_ASKED = {"judge": "claim", "judge_answers": "question"}
 Pair = tuple[str, str]
 
 
@@ -40,7 +45,9 @@ class HostedJudge:
 
     is_small = False
 
-    def __init__(self, options: Options, budget: Budget, session: Session) -> None:
+    def __init__(self, options: Options, budget: Budget, session: Session, task: str = "judge") -> None:
+        """`task` names the prompt."""
+        self._task = task
         if options.judge in KEYLESS:
             raise UsageError(f"{options.judge} cannot judge claims. Give --judge a language model.")
         self.name = options.judge or ""
@@ -81,10 +88,29 @@ class HostedJudge:
         self._known |= {pair: (verdicts[at], 0) for at, pair in enumerate(pairs, 1) if at in verdicts}
 
     def _request(self, pairs: list[Pair], limit: int) -> Context:
-        cases = (as_json({"number": at, "quotes": p, "claim": c}) for at, (p, c) in enumerate(pairs, 1))
-        instructions, text = prompt("judge"), self._session.without_secrets("\n".join(cases))
+        cases = (
+            as_json({"number": at, "quotes": p, _ASKED[self._task]: c}) for at, (p, c) in enumerate(pairs, 1)
+        )
+        instructions, text = prompt(self._task), self._session.without_secrets("\n".join(cases))
         size, room = estimate_tokens(instructions + text) + 30, min(_REPLY_TOKENS, limit // 4)
         return Context(instructions, (), (text,), (), "", (), (), limit, room, size, size + room)
 
     def _notify(self, text: str) -> None:
         self._session.record(Notice(text))
+
+
+class AnswerJudge:
+    """Asks the language model whether passages answer a question. A search calls it from a tool's thread."""
+
+    most, within = 5, math.inf
+
+    def __init__(self, options: Options, budget: Budget, session: Session) -> None:
+        self._judge = HostedJudge(options, budget, session, "judge_answers")
+        self._loop, self._lock = asyncio.get_running_loop(), threading.Lock()
+
+    def opinions(self, cases: Sequence[tuple[str, str, str]]) -> list[float]:
+        """Where it gives no opinion, nothing is sure."""
+        asking = self._judge.chances([(text, question) for question, text, _ in cases])
+        with self._lock:
+            verdicts = asyncio.run_coroutine_threadsafe(asking, self._loop).result()
+        return [0 if each is None else CERTAIN if each[0] else -CERTAIN for each in verdicts]

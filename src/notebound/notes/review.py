@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import asdict, replace
 
 from notebound.base.prompts import prompt
+from notebound.documents.text.quantities import SCALES
+from notebound.documents.text.words import split_words, squeezed
 from notebound.evidence.citations import cited_ids, tidied
 from notebound.evidence.pieces import Pieces
 from notebound.evidence.text import what_was_checked, where_it_looked, whole_text
@@ -196,9 +198,11 @@ class Reviewer:
 
 
 def _is_grounded(value: str, checked: Checked) -> bool:
-    """Whether the short answer is part of a cited quote, or a figure that was calculated."""
-    words = " ".join(value.split())
-    if words and any(words in " ".join(citation.quote.split()) for citation in checked.pieces.citations):
+    """Whether the short answer is in a cited quote, its scale aside, or is a figure that was calculated."""
+    words = set(split_words(value)) - {*SCALES.values(), "and"}
+    if words and any(
+        all(word in squeezed(citation.quote) for word in words) for citation in checked.pieces.citations
+    ):
         return True
     if not checked.sums or checked.pieces.unverified:
         return False

@@ -8,7 +8,6 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from notebound.base.config.options import NO_NOTEBOOK, Options
 from notebound.documents.library import Library
 from notebound.documents.library.records import short_hash
 from notebound.documents.text.document import Document
@@ -119,20 +118,6 @@ class Sources:
         files = sorted((self._session / PAPERS).glob("[!.]*"))
         snapshots = {file.name: _decoded(file.parent.with_name(f"{file.stem}.json")) for file in files}
         return {name: snapshot for name, snapshot in snapshots.items() if snapshot and snapshot.is_paper}
-
-
-def open_library(options: Options, session: Path) -> Library:
-    folders = list(map(Path, options.documents))
-    inside = [session] if any(map(session.is_relative_to, folders)) else []
-    inside += [Path(options.notebook)] if options.notebook and options.notebook != NO_NOTEBOOK else []
-    return Library(
-        folders,
-        include=options.include,
-        exclude=options.exclude,
-        ocr=options.ocr,
-        ignore=inside,
-        collections=options.collections,
-    )
 
 
 def keep_snapshot(session: Session, snapshot: Snapshot, *aliases: str) -> Snapshot:

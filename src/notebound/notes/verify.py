@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from notebound.answering.process import PROCESS
 from notebound.base.config.settings import Secrets
 from notebound.documents.library import Document, Library, Unreadable
 from notebound.documents.library.roots import Roots
@@ -17,7 +18,7 @@ from notebound.evidence.quotes import QuoteNotFound, Span, locate
 from notebound.evidence.values import SEEN, Citation
 from notebound.gate import Gate
 from notebound.notes.arrivals import Arrivals, Bearing
-from notebound.notes.sources import Sources, digest, is_url, open_library
+from notebound.notes.sources import Sources, digest, is_url
 from notebound.session.masking import MASK, masked
 from notebound.session.transcript import Outcome, Transcript
 
@@ -117,7 +118,7 @@ class Verifier(QuoteChecker):
         attached = transcript.state.attached
         if self.gone:  # A library of the other folders alone would name their documents differently.
             attached, options = _cited_files(transcript) | attached, options.on([])
-        library = open_library(options, transcript.folder)
+        library = PROCESS.library(options, transcript.folder)
         super().__init__(library, Sources(library, Gate(options.documents), transcript.folder))
         for name, path in attached.items():
             if Path(path).is_file():

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from notebound.answering.decide.outcome import Judge
 from notebound.base.config.options import Options
 from notebound.base.config.settings import Settings
 from notebound.context.window import Window
@@ -73,6 +74,8 @@ class Resources:
     window: Window
     reviewer: Reviewer
     traits: ModelTraits
+    judge: Judge | None = None
+    """The language model that `--judge` names, as one who says whether a passage answers."""
     settings: Settings = field(default_factory=Settings)
     users_tools: frozenset[str] = frozenset()
     """The names on the menu that are not built in."""

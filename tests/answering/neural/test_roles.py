@@ -7,9 +7,9 @@ import pytest
 from notebound import NoteboundError, UsageError
 from notebound.answering.neural.catalogue import POOLING, Local, chosen
 from notebound.answering.neural.encoder import encoder
-from notebound.answering.neural.meaning import load_meaning
 from notebound.answering.neural.prepare import prepare
 from notebound.answering.neural.roles import LocalEmbedder, normalised
+from notebound.answering.process import PROCESS
 from notebound.apps.cli.main import main
 from notebound.base.config.settings import Settings
 
@@ -19,7 +19,7 @@ TEXTS = ["The pier, built in 1871, is 340 metres long.", "The kiosk sells ice cr
 
 @pytest.mark.slow
 def test_each_model_tells_the_answer_from_another_text(small_models):
-    meaning = load_meaning("on")
+    meaning = PROCESS.meaning("on")
     for embedder in (meaning.embedder, meaning.multilingual):
         right, wrong = embedder.embed(TEXTS) @ embedder.embed([QUESTION])[0]
         assert right > 0.5 > 0.3 > wrong
@@ -29,18 +29,23 @@ def test_each_model_tells_the_answer_from_another_text(small_models):
     (right, *_), (wrong, *_) = meaning.reader.read([(QUESTION, "Harbour. ", text) for text in TEXTS])
     assert TEXTS[0][right.start : right.end].strip() in ("340 metres", "340 metres long")
     assert right.odds > 0 > wrong.odds
+    cases = [(question, TEXTS[0], "340 metres") for question in (QUESTION, "How wide is the pier?")]
+    right, wrong = meaning.judge.opinions(cases)
+    assert right > 1 > -1 > wrong
     assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 
 @pytest.mark.slow
 def test_a_folder_in_the_settings_takes_a_models_place(small_models, tmp_path, monkeypatch):
+    judge = chosen("judge").folder
     shutil.copytree(chosen("reranker").folder, tmp_path / "mine")
     monkeypatch.setenv("NOTEBOUND_MODELS", str(tmp_path / "models"))
+    shutil.copytree(judge, tmp_path / "models" / judge.name, copy_function=os.symlink)
     Settings().set(
         "small_models", dict.fromkeys(["embedder", "reranker", "referee", "reader"], str(tmp_path / "mine"))
     )
     assert main(["setup"]) == 0
-    assert load_meaning("on").reranker.rerank([(QUESTION, TEXTS[0])])[0] > 1
+    assert PROCESS.meaning("on").reranker.rerank([(QUESTION, TEXTS[0])])[0] > 1
 
 
 @pytest.mark.slow
@@ -73,4 +78,4 @@ def test_a_kind_of_model_that_cannot_be_built_is_named(tmp_path):
 def test_a_wrong_role_in_the_settings_names_the_right_ones():
     Settings().set("small_models", {"ranker": "x"})
     with pytest.raises(UsageError, match=r"no role ranker.*reranker"):
-        load_meaning("auto")
+        PROCESS.meaning("auto")

@@ -60,7 +60,7 @@ def test_the_chat_lists_documents_keeps_to_some_and_opens_a_quote(docs):
 
 @pytest.mark.slow
 def test_a_terminal_offers_the_small_models_once(docs, home):
-    (home / "models" / ".asked").unlink()
+    next((home / "models").glob(".asked*")).unlink()
     with Terminal("run", CRANE, "--folder", docs) as terminal:
         terminal.expect("once)? [y/N]")
         terminal.type("")

@@ -23,11 +23,13 @@ def test_a_chain_is_quoted_in_its_order(tmp_path):
     assert all(citation.quote in answer.text for citation in answer.citations)
 
 
-def test_weaker_evidence_is_set_apart(tmp_path):
-    answer = research("When does the night ferry leave?", folder=write_files(tmp_path / "ferries", FERRIES))
-    strong, weaker = answer.text.split("Weaker evidence")
-    assert "22:00" in strong
-    assert "Tickets" in weaker
+def test_the_notes_hold_the_finding_and_no_near_miss(tmp_path, out):
+    research(
+        "When does the night ferry leave?", folder=write_files(tmp_path / "ferries", FERRIES), output=out
+    )
+    lines = (out / "notes.md").read_text("utf-8").splitlines()
+    assert "22:00" in lines[0]
+    assert all(line.startswith(tuple(FERRIES)) for line in lines)
 
 
 def test_one_step_a_launch_gives_the_same_answer(tmp_path, out):
@@ -43,8 +45,8 @@ def test_one_step_a_launch_gives_the_same_answer(tmp_path, out):
 def test_a_decline_says_what_was_searched_and_shows_the_nearest_miss(docs):
     answer = research("What is the salary of the crane driver's apprentice?", folder=docs)
     assert (answer.status, list(answer.citations)) == ("not_found", [])
-    assert "Searched for: salary, crane, driver's, apprentice" in answer.text
-    assert f'Nearest miss: "{FACTS[0]}" (file_1.txt, line' in answer.text
+    assert "Searched for: salary, crane, driver, apprentice" in answer.text
+    assert "The nearest places to open:\n- file_1.txt, line" in answer.text
 
 
 def test_a_question_about_the_folder_gets_a_survey(docs):

@@ -98,7 +98,7 @@ def test_it_resumes_after_any_step_and_fetches_nothing_twice(services, steps):
 def test_a_paper_that_is_named_is_read_and_nothing_is_searched(services):
     fox(services)
     assert best(services.ask(f"In https://doi.org/{DOI}, when were the scats collected?"))[0] == METHOD
-    assert "A summary in the paper's own words" in services.ask(f"Summarise {DOI}.").text
+    assert "A summary in the document's own words" in services.ask(f"Summarise {DOI}.").text
     assert "scats" not in services.sent
 
 
@@ -107,7 +107,7 @@ def test_a_follow_up_stays_with_the_paper(services):
     services.add("Lynx food", ABSTRACT, doi="10.5555/later", cites=services.papers[1:], at=["openalex"])
     agent = Agent(**services.options)
     agent.run(QUESTION)
-    assert best(agent.run("When were its scats collected?"))[0] == METHOD
+    assert best(agent.run("When were its scats collected?"))[0].endswith(METHOD)
     assert "Lynx food" in agent.run("Who cites it?").text
     assert "scats" not in services.sent
 

@@ -26,16 +26,18 @@ def leases(tmp_path):
 
 def test_a_sure_answer_gives_its_value_first_and_says_where_it_looked(leases):
     answer = research("What is the rent in the Corvin lease?", folder=leases)
-    assert (answer.sure, answer.value, answer.scope) == (True, "450 crowns", ["corvin.md"])
-    assert answer.text.startswith("450 crowns\n")
+    assert (answer.sure, answer.value, answer.scope) == (True, "450 crowns a month", ["corvin.md"])
+    assert answer.text.startswith("450 crowns a month\n")
     assert "Looked only in: corvin.md" in answer.text
 
 
 def test_a_neighbour_never_answers_for_the_document_that_was_named(leases):
     agent = Agent(leases)
-    for question in ("What does a dog cost in the Dunlin lease?", "How much is a dog?"):
-        answer = agent.run(question)
-        assert (answer.status, answer.scope) == ("not_found", ["dunlin.md"])
+    answer = agent.run("What does a dog cost in the Dunlin lease?")
+    assert (answer.status, answer.scope) == ("not_found", ["dunlin.md"])
+    answer = agent.run("How much is a dog?")
+    assert (answer.sure, answer.citations[0].source) == (False, "corvin.md")
+    assert "This is from another document. dunlin.md" in answer.text
 
 
 def test_a_new_subject_drops_the_scope(leases):
@@ -68,7 +70,7 @@ def test_a_report_does_not_show_an_unsure_answer_as_good(leases, out, tmp_path):
 
 def test_the_option_scope_keeps_to_its_documents(leases):
     answer = research("What is the rent?", folder=leases, scope="dunlin.md")
-    assert (answer.value, answer.scope) == ("900 crowns", ["dunlin.md"])
+    assert (answer.value, answer.scope) == ("900 crowns a month", ["dunlin.md"])
 
 
 def test_a_survey_keeps_to_the_scope(leases):
@@ -82,7 +84,7 @@ def test_a_document_that_the_scope_names_several_times_counts_once(leases):
 
 
 def test_a_scope_outlasts_one_of_its_documents_and_says_when_none_is_left(leases):
-    assert research("What is the rent?", leases, scope=["gone.md", "dunlin.md"]).value == "900 crowns"
+    assert research("What is the rent?", leases, scope=["gone.md", "dunlin.md"]).value == "900 crowns a month"
     assert "no document at gone.md. The user" in research("What is the rent?", leases, scope="gone.md").text
 
 
@@ -148,7 +150,7 @@ def test_a_document_with_no_title_goes_by_the_name_that_opens_it(tmp_path):
 
 
 def test_without_the_models_it_says_once_how_to_add_them(leases, home, caplog):
-    (home / "models" / ".told").unlink()
+    next((home / "models").glob(".told*")).unlink()
     with caplog.at_level(logging.WARNING):
         for _ in range(2):
             research("What is the rent?", folder=leases)
@@ -172,9 +174,9 @@ class TestWithTheSmallModels:
         table = "Figures in thousands of crowns\n\n| | 2024 | 2023 |\n|-|-|-|\n"
         table += "| Revenue | 810 | 745 |\n| Wages | 300 | 280 |\n"
         agent = Agent(write_files(tmp_path / "books", {"books.md": table}))
-        assert agent.run("What were sales in 2023?").value == "745"
+        assert agent.run("What were sales in 2023?").value == "745 thousand"
         answer = agent.run("and in 2024?")
-        assert (answer.value, answer.citations[0].headers.count("202")) == ("810", 2)
+        assert (answer.value, answer.citations[0].headers.count("202")) == ("810 thousand", 2)
         assert not agent.run("and in 2019?").sure
 
     def test_a_pronoun_is_answered_near_the_last_answer(self, tmp_path):

@@ -7,6 +7,7 @@ from notebound import ScriptedModel, call, research
 FILES = {
     "north/rules.md": "# Rules\n\n## Mooring\n\nThe mooring fee is 12 crowns a night.\n",
     "south/rules.md": "# Rules\n\n## Mooring\n\nThe mooring fee is 30 crowns a night.\n",
+    "tolls.csv": "Item,2023,2024\nTolls,70,90\n",
     "berths.csv": "Berth,Depth\nAlder,9 m\nBirch,14 m\n",
 }
 
@@ -41,8 +42,10 @@ def test_a_poor_match_is_called_one(search):
     assert search(query="Which insurer covers storm damage at night?").startswith("Nothing fits well.")
 
 
-def test_a_language_model_gets_hits_even_for_a_question_about_all_the_documents(search):
-    assert "12 crowns" in search(query="What do the mooring documents say?")
+def test_a_language_model_gets_the_sums_that_the_built_in_researcher_does(search):
+    assert "The change in Tolls from 2023 to 2024: 90 - 70" in search(
+        query="What was the change in tolls in 2024?"
+    )
 
 
 @pytest.mark.parametrize("quickly_listed", [0, 10], ids=["a large folder", "a small one"])

@@ -153,8 +153,8 @@ def test_a_query_gives_the_sentences_that_answer(site):
         call("web_fetch", url=url, query="Who painted the ferry terminal?"),
         **on(site),
     )
-    assert [sentence["quote"] for sentence in found.data["sentences"]] == [FACT]
-    assert "Nothing on the page fits well" in missed.text
+    assert found.data["findings"]["evidence"][0]["quote"] == FACT
+    assert 'does not mention "painted"' in missed.text
 
 
 class TestAUrlOfTheModelsOwnMaking:

@@ -15,7 +15,7 @@ from notebound.base.config.settings import Settings
 from notebound.errors import UsageError
 
 SETTING = "small_models"
-RECIPE = 1
+RECIPE = 2
 """Prepared models are kept under this: raise it with any change to how they are prepared."""
 POOLING = "1_Pooling/config.json"
 """Where an embedder says how its tokens' vectors become one. One of ours needs it listed in `files`."""
@@ -55,6 +55,8 @@ class Remote(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 _DEFAULTS = msgspec.convert(
     tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text("utf-8")), dict[str, Local]
 )
+_DEFAULTS["judge"] = _DEFAULTS["entailment"]
+"""Its adapter fits this model alone, so no setting replaces it."""
 ROLES = tuple(_DEFAULTS)
 FOR_QUESTIONS = tuple(role for role in ROLES if not _DEFAULTS[role].optional)
 _MAY_BE_REMOTE = ("embedder", "reranker", "referee", "multilingual")
@@ -63,8 +65,8 @@ _MAY_BE_REMOTE = ("embedder", "reranker", "referee", "multilingual")
 def chosen(role: str) -> Local | Remote:
     """The model that the settings name for the role, or else ours."""
     named = Settings().get(SETTING, dict[str, str | Remote], {})
-    if unknown := sorted(named.keys() - set(ROLES)):
-        raise UsageError(f'The setting "{SETTING}" has no role {unknown[0]}. There are: {", ".join(ROLES)}.')
+    if unknown := sorted(named.keys() - set(roles := ROLES[:-1])):
+        raise UsageError(f'The setting "{SETTING}" has no role {unknown[0]}. There are: {", ".join(roles)}.')
     model, default = named.get(role), _DEFAULTS[role]
     if isinstance(model, Remote) and role not in _MAY_BE_REMOTE:
         raise UsageError(
@@ -77,4 +79,5 @@ def chosen(role: str) -> Local | Remote:
 
 def missing(roles: Iterable[str]) -> list[Local]:
     """The models that `notebound setup` has yet to prepare."""
-    return [model for model in map(chosen, roles) if isinstance(model, Local) and not model.folder.is_dir()]
+    local = {model.folder: model for model in map(chosen, roles) if isinstance(model, Local)}
+    return [model for folder, model in local.items() if not folder.is_dir()]

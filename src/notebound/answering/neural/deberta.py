@@ -8,25 +8,36 @@ import onnx
 
 from notebound.answering.neural.graph import FUSED, Array, Graph
 
+FROZEN_LAYERS = 6
+"""In a model of entailment, those above these can take an adapter."""
+
 
 def build(config: Mapping[str, Any], weights: Mapping[str, Array]) -> onnx.ModelProto:
     if config["position_biased_input"] or not config["share_att_key"] or config.get("conv_kernel_size"):
         raise ValueError("of the DeBERTa models, only v3 is known")
     graph = Graph({name.removeprefix("deberta."): weight for name, weight in weights.items()})
-    epsilon = config["layer_norm_eps"]
-    x = graph.norm("embeddings.LayerNorm", graph.lookup("embeddings.word_embeddings", "input_ids"), epsilon)
-    distances = _Distances(graph, config)
-    for layer in range(config["num_hidden_layers"]):
-        name = f"encoder.layer.{layer}"
-        attended = graph.dense(f"{name}.attention.output.dense", distances.attend(name, x))
-        x = graph.norm(f"{name}.attention.output.LayerNorm", graph.op("Add", x, attended), epsilon)
-        wide = graph.op("Gelu", graph.dense(f"{name}.intermediate.dense", x), domain=FUSED)
-        # A few of its inputs are so large that 8 bits would round the others away.
-        narrow = graph.dense(f"{name}.output.dense", wide, exact=True)
-        x = graph.norm(f"{name}.output.LayerNorm", graph.op("Add", x, narrow), epsilon)
+    x = encode(graph, config, config["num_hidden_layers"])
     pooled = graph.dense("pooler.dense", graph.op("Gather", x, np.array(0), axis=1), exact=True)
     scores = graph.dense("classifier", graph.op("Gelu", pooled, domain=FUSED), exact=True)
     return graph.model(["input_ids"], scores)
+
+
+def encode(graph: Graph, config: Mapping[str, Any], layers: int) -> str:
+    """Each token's vector after so many layers."""
+    epsilon, is_entailment = config["layer_norm_eps"], "entailment" in config.get("label2id", ())
+    x = graph.norm("embeddings.LayerNorm", graph.lookup("embeddings.word_embeddings", "input_ids"), epsilon)
+    distances = _Distances(graph, config)
+    for layer in range(layers):
+        name = f"encoder.layer.{layer}"
+        dense = graph.adaptable if is_entailment and layer >= FROZEN_LAYERS else graph.dense
+        projected = [dense(f"{name}.attention.self.{part}_proj", x) for part in ("query", "key", "value")]
+        attended = dense(f"{name}.attention.output.dense", distances.attend(name, *projected))
+        x = graph.norm(f"{name}.attention.output.LayerNorm", graph.op("Add", x, attended), epsilon)
+        wide = graph.op("Gelu", dense(f"{name}.intermediate.dense", x), domain=FUSED)
+        # A few of its inputs are so large that 8 bits would round the others away.
+        narrow = dense(f"{name}.output.dense", wide, exact=True)
+        x = graph.norm(f"{name}.output.LayerNorm", graph.op("Add", x, narrow), epsilon)
+    return x
 
 
 class _Distances:
@@ -45,18 +56,17 @@ class _Distances:
         op, longest = graph.op, config["max_position_embeddings"]
         positions = op("Range", np.array(0), op("Gather", op("Shape", "input_ids"), np.array(1)), np.array(1))
         apart = op("Sub", op("Unsqueeze", positions, np.array([1])), positions)
-        rows = op("Gather", _rows(config["position_buckets"], longest), op("Add", apart, np.array(longest)))
+        rows = op(
+            "Gather", distance_rows(config["position_buckets"], longest), op("Add", apart, np.array(longest))
+        )
         # A short text needs few of the vectors.
         self._first = op("Reshape", op("ReduceMin", rows), np.array([1]))
         self._end = op("Add", op("Reshape", op("ReduceMax", rows), np.array([1])), np.array(1))
         self._by_query = op("Expand", op("Sub", rows, self._first), np.array([1, self._heads, 1, 1]))
         self._by_key = op("Transpose", self._by_query, perm=[0, 1, 3, 2])
 
-    def attend(self, layer: str, x: str) -> str:
+    def attend(self, layer: str, query: str, key: str, value: str) -> str:
         op, name = self._graph.op, f"{layer}.attention.self"
-        query, key, value = (
-            self._graph.dense(f"{name}.{part}_proj", x) for part in ("query", "key", "value")
-        )
         to_distance = self._scores(query, f"{name}.key_proj", self._by_query)
         from_distance = self._scores(key, f"{name}.query_proj", self._by_key)
         bias = op("Add", to_distance, op("Transpose", from_distance, perm=[0, 1, 3, 2]))
@@ -72,7 +82,7 @@ class _Distances:
         return op("GatherElements", op("MatMul", split, needed), rows, axis=3)
 
 
-def _rows(buckets: int, longest: int) -> Array:
+def distance_rows(buckets: int, longest: int) -> Array:
     """The row of each distance from `-longest` on. Near ones have their own, and far ones share."""
     apart, near = np.arange(-longest, longest + 1), buckets // 2
     far = (

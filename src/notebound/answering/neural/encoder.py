@@ -1,7 +1,7 @@
 """Runs a prepared model on texts, or on pairs of texts."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,9 +27,11 @@ class Encoder:
         self._folder = folder
         self._each(self._load, [folder])
 
-    def run(self, texts: Sequence[str | tuple[str, str]]) -> list[tuple[Encoding, Floats]]:
+    def run(
+        self, texts: Sequence[str | tuple[str, str]], adapter: Mapping[str, Floats] | None = None
+    ) -> list[tuple[Encoding, Floats]]:
         """Each text's tokens and the model's output. Several outputs are stacked on a last axis."""
-        return self._each(self._run, texts)
+        return self._each(partial(self._run, adapter or {}), texts)
 
     def _each(self, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
         try:
@@ -58,7 +60,7 @@ class Encoder:
         )
         self._inputs = [each.name for each in self._session.get_inputs()]
 
-    def _run(self, text: str | tuple[str, str]) -> tuple[Encoding, Floats]:
+    def _run(self, adapter: Mapping[str, Floats], text: str | tuple[str, str]) -> tuple[Encoding, Floats]:
         parts = [
             part.encode(errors="replace").decode() for part in ([text] if isinstance(text, str) else text)
         ]
@@ -68,7 +70,8 @@ class Encoder:
             "token_type_ids": tokens.type_ids,
             "attention_mask": tokens.attention_mask,
         }
-        outputs = self._session.run(None, {name: np.array([given[name]], np.int64) for name in self._inputs})
+        inputs = {name: np.array([given[name]], np.int64) for name in self._inputs}
+        outputs = self._session.run(None, {**inputs, **adapter})
         alike = [output[0] for output in outputs if output.shape == outputs[0].shape]
         return tokens, np.stack(alike, axis=-1) if len(alike) > 1 else alike[0]
 

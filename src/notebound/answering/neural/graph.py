@@ -22,6 +22,7 @@ class Graph:
         self.weights = weights
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
+        self._optional: list[onnx.ValueInfoProto] = []
 
     def op(self, kind: str, *inputs: str | Array, domain: str = "", **attributes: Any) -> str:
         names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
@@ -54,12 +55,23 @@ class Graph:
         rounded = np.round(matrix / scale).astype(np.int8)
         return self.op("DynamicQuantizeMatMul", x, rounded, scale, "", bias, domain=FUSED)
 
+    def adaptable(self, name: str, x: str, *, exact: bool = False) -> str:
+        """`dense`, plus a product of two thin matrices that a run may give as `NAME.down` and `NAME.up`."""
+        wide, narrow = self.weights[f"{name}.weight"].shape
+        for part, shape in (("down", (narrow, 1)), ("up", (1, wide))):
+            free = ["rank" if size == 1 else size for size in shape]
+            self._constants.append(numpy_helper.from_array(np.zeros(shape, np.float32), f"{name}.{part}"))
+            self._optional.append(helper.make_tensor_value_info(f"{name}.{part}", TensorProto.FLOAT, free))
+        change = self.op("MatMul", self.op("MatMul", x, f"{name}.down"), f"{name}.up")
+        return self.op("Add", self.dense(name, x, exact=exact), change)
+
     def model(self, inputs: Sequence[str], output: str) -> onnx.ModelProto:
         """Each input is one row of token ids."""
         graph = helper.make_graph(
             self._nodes,
             "encoder",
-            [helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"]) for name in inputs],
+            [helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"]) for name in inputs]
+            + self._optional,
             [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)],
             self._constants,
         )

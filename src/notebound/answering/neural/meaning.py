@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from notebound.answering.neural.catalogue import FOR_QUESTIONS, SETUP, Local, Remote, chosen, missing
+from notebound.answering.neural.catalogue import FOR_QUESTIONS, RECIPE, SETUP, Local, Remote, chosen, missing
 from notebound.answering.neural.runtime import no_runtime
 from notebound.base.config.home import models_folder
 from notebound.errors import UsageError
 
 if TYPE_CHECKING:
     from notebound.answering.neural.remote import Server
-    from notebound.answering.neural.roles import Embedder, Reader, Reranker
+    from notebound.answering.neural.roles import Embedder, LocalJudge, Reader, Reranker
 
 HINT = f"Questions are matched by their words alone. To match their meaning too, run: {SETUP}"
 
@@ -23,6 +23,7 @@ class Meaning:
     referee: "Reranker"
     """A slower reranker, for the short list."""
     reader: "Reader"
+    judge: "LocalJudge"
     multilingual: "Embedder | None" = None
 
 
@@ -43,32 +44,30 @@ def by_words_alone(mode: str) -> str | None:
 
 
 def has_been(occasion: str) -> bool:
-    return (models_folder() / f".{occasion}").exists()
+    return (models_folder() / f".{occasion}-{RECIPE}").exists()
 
 
 def is_first_time(occasion: str) -> bool:
-    """True once for each user, so that they are "asked" and "told" about the models only once."""
+    """True once for each user and recipe, so that they are "asked" and "told" about the models."""
     try:
         models_folder().mkdir(parents=True, exist_ok=True)
-        (models_folder() / f".{occasion}").touch(exist_ok=False)
+        (models_folder() / f".{occasion}-{RECIPE}").touch(exist_ok=False)
     except OSError:
         return False
     return True
 
 
-def load_meaning(mode: str) -> Meaning | None:
-    """Never downloads. Each model is opened when it is first used."""
-    if not is_ready(mode):
-        return None
-    from notebound.answering.neural.roles import Reader
+def load_meaning() -> Meaning:
+    from notebound.answering.neural.roles import LocalJudge, Reader
 
-    reader = chosen("reader")
-    assert isinstance(reader, Local)
+    reader, judge = chosen("reader"), chosen("judge")
+    assert isinstance(reader, Local) and isinstance(judge, Local)
     return Meaning(
         _embedder("embedder"),
         _reranker("reranker"),
         _reranker("referee"),
         Reader(reader.folder),
+        LocalJudge(judge.folder),
         None if missing(["multilingual"]) else _embedder("multilingual"),
     )
 

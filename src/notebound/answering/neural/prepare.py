@@ -11,6 +11,7 @@ from pathlib import Path
 import httpx2
 from filelock import FileLock
 from huggingface_hub import errors, hf_hub_download
+from onnx import save_model
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
@@ -21,6 +22,7 @@ from notebound.errors import NoteboundError, StorageError, is_disk_full
 
 _BUILDERS = {"bert": "bert", "roberta": "bert", "xlm-roberta": "bert", "deberta-v2": "deberta"}
 """For each `model_type`, the module whose `build(config, weights)` makes the graph."""
+_MAPPED = "weights"
 _WEIGHTS = ("model.safetensors", "onnx/model.onnx", "model.onnx")
 
 
@@ -51,6 +53,8 @@ def _build(model: Local) -> None:
     weights = _file(model, download, *_WEIGHTS)
     if weights.suffix == ".onnx":
         shutil.copyfile(weights, draft / "model.onnx")
+        if (weights.parent / _MAPPED).is_file():  # A folder that was prepared elsewhere.
+            shutil.copyfile(weights.parent / _MAPPED, draft / _MAPPED)
     else:
         _convert(model, weights, draft)
     shutil.rmtree(download)
@@ -127,4 +131,6 @@ def _convert(model: Local, weights: Path, ready: Path) -> None:
             f"The model {model.name} cannot be prepared ({error}). Choose one of type "
             f"{', '.join(_BUILDERS)}, or give a folder that holds it as model.onnx alone."
         ) from error
-    (ready / "model.onnx").write_bytes(graph.SerializeToString())
+    # Weights in a file of their own are mapped, so that only the words which occur take memory.
+    (ready / _MAPPED).unlink(missing_ok=True)
+    save_model(graph, ready / "model.onnx", save_as_external_data=True, location=_MAPPED)

@@ -1,19 +1,22 @@
-"""What the small models do for a question: embed, rerank and read."""
+"""What the small models do for a question: embed, rerank, read and judge."""
 
 import json
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from msgspec import Struct
+from safetensors.numpy import load_file
 
 from notebound.answering.neural.catalogue import POOLING
 from notebound.answering.neural.encoder import Floats, encoder
 
+ADAPTER = Path(__file__).with_name("judge.safetensors")
 _LONGEST_ANSWER = 30
 """Tokens."""
-_SPANS = 30
+_PICKS = 30
 
 
 class Embedder(Protocol):
@@ -29,7 +32,7 @@ class Reranker(Protocol):
         """For each question and text, the logarithm of the odds that the text answers."""
 
 
-class Span(Struct, frozen=True):
+class Pick(Struct, frozen=True):
     """The words of a text that answer best. `odds` is their logarithm, against there being no answer."""
 
     start: int
@@ -62,7 +65,7 @@ class Reader:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def read(self, cases: Sequence[tuple[str, str, str]]) -> list[list[Span]]:
+    def read(self, cases: Sequence[tuple[str, str, str]]) -> list[list[Pick]]:
         """The likeliest answers, best first, for each question, background and text.
 
         The background, such as a heading, goes before the text and cannot be the answer.
@@ -76,13 +79,34 @@ class Reader:
         return spans
 
 
-def _likeliest(odds: Floats, offsets: Floats, no_answer: float) -> list[Span]:
+class LocalJudge:
+    """The model of entailment, with the adapter that benchmarks/train_judge.py makes from near misses."""
+
+    most, within = 2, 1.5
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    @cached_property
+    def _adapter(self) -> dict[str, Floats]:
+        return {name: matrix.astype(np.float32) for name, matrix in load_file(ADAPTER).items()}
+
+    def opinions(self, cases: Sequence[tuple[str, str, str]]) -> list[float]:
+        results = encoder(self._folder).run([as_pair(*case) for case in cases], self._adapter)
+        return [float(entailed - np.logaddexp(*others)) for _, (entailed, *others) in results]
+
+
+def as_pair(question: str, text: str, answer: str) -> tuple[str, str]:
+    return text, f"{question} {answer}".rstrip()
+
+
+def _likeliest(odds: Floats, offsets: Floats, no_answer: float) -> list[Pick]:
     """`odds` has two columns: that a token starts the answer, and that it ends it."""
     first, last = np.triu_indices(len(odds))
     first, last = first[last - first < _LONGEST_ANSWER], last[last - first < _LONGEST_ANSWER]
     scores = odds[first, 0] + odds[last, 1] - no_answer
-    best = np.argsort(-scores)[:_SPANS]
-    return [Span(int(offsets[first[i], 0]), int(offsets[last[i], 1]), float(scores[i])) for i in best]
+    best = np.argsort(-scores)[:_PICKS]
+    return [Pick(int(offsets[first[i], 0]), int(offsets[last[i], 1]), float(scores[i])) for i in best]
 
 
 def normalised(vectors: Floats) -> Floats:

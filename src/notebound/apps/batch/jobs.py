@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from notebound.agent.parts import Parts
+from notebound.answering.process import PROCESS
 from notebound.apps.batch.rows import Row
 from notebound.apps.batch.view import OneDocument
 from notebound.apps.conversation.opening import unattended_agent
@@ -20,7 +21,6 @@ from notebound.evidence.pieces import Pieces
 from notebound.evidence.text import body_text
 from notebound.evidence.values import Citation
 from notebound.notes.judges import ByRecord
-from notebound.notes.sources import open_library
 from notebound.session.events import Record, Stopped, ToolError
 from notebound.session.transcript import Transcript, read_transcript
 
@@ -140,6 +140,6 @@ def _caps(options: Options) -> dict[str, object]:
 @lru_cache(maxsize=4)
 def _library(options: Options, sessions: Path, fingerprint: str) -> Library:
     """A worker opens the index once. One that outlives a batch opens it again when the documents change."""
-    library = open_library(options, sessions)
+    library = PROCESS.library(options, sessions)
     library.refresh()
     return library

@@ -20,6 +20,7 @@ from filelock import FileLock, Timeout
 from msgspec.structs import asdict, replace
 
 from notebound.answering.neural.meaning import is_ready
+from notebound.answering.process import PROCESS
 from notebound.apps.batch.executors import dask_cluster, local_processes
 from notebound.apps.batch.jobs import Job, finished, run_job, without_caps
 from notebound.apps.batch.questions import Question
@@ -35,7 +36,6 @@ from notebound.documents.library.records import short_hash
 from notebound.documents.library.roots import Roots
 from notebound.documents.library.rules import BATCH_SESSIONS
 from notebound.errors import NoteboundError, StorageError, UsageError, cannot_write
-from notebound.notes.sources import open_library
 
 _IN_FLIGHT_ON_A_CLUSTER = 256
 _SECONDS_BETWEEN_WRITES = 2.0
@@ -81,7 +81,7 @@ class Batch:
             options = options.updated(max_cost=min(self.budget, options.max_cost or self.budget))
         with ExitStack() as stack:
             stack.callback(self._claim().release)
-            library = open_library(self.options, self.sessions)
+            library = PROCESS.library(self.options, self.sessions)
             if self.cluster:
                 shared = [*map(Path, self.options.documents), self.sessions]
                 width = self.jobs or _IN_FLIGHT_ON_A_CLUSTER

@@ -102,7 +102,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     add("--effort", metavar="LEVEL", help="reasoning effort, such as low, medium or high")
     add("--summary", choices=["code", "model"], help="who writes the summary at a fold (default: code)")
-    add("--judge", metavar="NAME", help="a language model to judge whether quotes support claims")
+    add("--judge", metavar="NAME", help="a language model to judge whether quotes answer, and support claims")
     add("--token-limit", metavar="N", type=count, help="the most tokens in a request and its reply")
     add("--max-steps", metavar="N", type=count, help="stop after this many steps of this launch")
     add("--max-tokens", metavar="N", type=count, help="stop before this launch uses more tokens")

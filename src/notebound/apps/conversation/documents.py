@@ -4,10 +4,10 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from notebound.agent.api import Agent
+from notebound.answering.process import PROCESS
 from notebound.base.config.home import sessions_folder
 from notebound.documents.text.words import split_words
 from notebound.errors import UsageError
-from notebound.notes.sources import open_library
 from notebound.notes.verify import Verdict, Verifier
 from notebound.session.store import read_state
 from notebound.session.transcript import read_transcript
@@ -21,7 +21,7 @@ def is_narrowed(agent: Agent) -> bool:
 
 def listed(agent: Agent) -> list[str]:
     session = agent.session or sessions_folder()
-    return open_library(agent.options, session).files() if agent.options.documents else []
+    return PROCESS.library(agent.options, session).files() if agent.options.documents else []
 
 
 def in_scope(agent: Agent) -> tuple[str, ...]:

@@ -32,6 +32,15 @@ class Case(Struct, frozen=True):
     gold_spans: list[GoldSpan] = []
     follows: str | int | None = None
     """The id of the question before, where this one is its follow-up."""
+    evidence: list[str] = []
+    """Passages that answer, where there is no short answer."""
+    scope: list[str] = []
+    """The only documents to look in, named as in `gold_docs`."""
+
+
+class _Credit(Struct, frozen=True):
+    documents: str = ""
+    """Another set's folder, if it has none of its own."""
 
 
 class _Entry(Struct, frozen=True):
@@ -60,6 +69,9 @@ def load_set(path: Path, scratch: Path, limit: int | None = None) -> QuestionSet
     if not cases:
         raise UsageError(f"{path / 'questions.jsonl'} holds no questions.")
     folder = next((path / name for name in ("documents", "pdfs") if (path / name).is_dir()), None)
+    if not folder and (path / "credit.json").is_file():
+        lent = msgspec.json.decode((path / "credit.json").read_bytes(), type=_Credit).documents
+        folder = (path / lent).resolve() if lent else None
     texts: dict[str, str] = {}
     if folder:
         sources = _named_files(folder)

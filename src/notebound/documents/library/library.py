@@ -52,6 +52,7 @@ class Library:
         ocr: bool = True,
         ignore: Sequence[Path] = (),
         collections: Sequence[str] = (),
+        recent: Recent | None = None,
     ) -> None:
         folders = [Path(folder)] if isinstance(folder, str | Path) else folder or ()
         self._holdings = Holdings(folders, include, exclude, ignore, collections)
@@ -72,7 +73,7 @@ class Library:
         self._opened: OpenIndex | None = None
         self._checked = 0.0
         self._listing = Listing()
-        self._recent = Recent(self._texts)
+        self._recent = recent or Recent(self._texts)
         self._bibliography: tuple[Listing, Bibliography] | None = None
 
     def attach(self, path: Path, source: str) -> None:

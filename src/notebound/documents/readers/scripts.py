@@ -5,10 +5,10 @@ A reader puts these noncharacters where such text starts and where it ends. `Bui
 
 import re
 
+from notebound.documents.text.document import STRUCK_OUT
+
 RAISED, LOWERED, LEVEL = "\ufdd0", "\ufdd1", "\ufdd2"
 SHIFTS = {"superscript": RAISED, "subscript": LOWERED, "sup": RAISED, "sub": LOWERED}
-STRUCK_OUT = "[struck out: "
-"""Opens text that a reader sees with a line through it. "]" closes it."""
 ORDINAL_ENDING = r"(?i:st|nd|rd|th|[oºªh]|[eè](?:r|re|me|s)?|re|de|ste)"
 """Raised after a number, these are no power."""
 

@@ -10,6 +10,9 @@ from msgspec import Struct
 
 from notebound.documents.text.reference import Reference
 
+STRUCK_OUT = "[struck out: "
+"""Opens text that a reader sees with a line through it. "]" closes it."""
+
 _SHOWS_NO_LINES = re.compile(
     r"^https?://|\.(do[ct][xm]?|nxml|o[dt]t|epub|[mx]?html?|mht|rtf)$", re.IGNORECASE
 )

@@ -45,6 +45,7 @@ _DATES = [
 _ANY_YEAR = re.compile(
     rf"(?<![\d$€£])(?<!\d[.,])({YEAR})(?:[-–/](\d\d)(?![-/\d]))?(?![.,]?\d|%)|\b(?:FY|F)\s?'?(\d\d)\b"
 )
+_QUARTER = re.compile(r"(?i)(?<![a-z])Q([1-4])(?![a-z\d])|\b(first|second|third|fourth)[ -]quarter")
 
 
 class Year(NamedTuple):
@@ -113,3 +114,7 @@ def stated_date(field: str) -> str:
         return dates[0].iso
     month = re.fullmatch(rf"\s*({YEAR})[-/](0[1-9]|1[0-2])\s*", field)
     return f"{month[1]}-{month[2]}" if month else ""
+
+
+def quarters_in(text: str) -> frozenset[int]:
+    return frozenset(int(number or WORDS[word.lower()]) for number, word in _QUARTER.findall(text))

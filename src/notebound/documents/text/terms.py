@@ -1,5 +1,6 @@
 """Turns text into the terms that the index holds: folded words, stemmed for their language."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import tantivy
@@ -67,3 +68,8 @@ def _stemmer(language: str) -> tantivy.TextAnalyzer:
     return (
         tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw()).filter(tantivy.Filter.stemmer(language)).build()
     )
+
+
+def holds(text: str, phrase: Sequence[str], language: str) -> bool:
+    """Whether the text has these terms in a row."""
+    return f" {' '.join(phrase)} " in f" {spaced_terms(text, language)} "

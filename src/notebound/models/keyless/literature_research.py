@@ -3,11 +3,9 @@
 Each move follows from the last step alone, which a fold never takes.
 """
 
-from itertools import takewhile
-
 from msgspec.structs import replace
 
-from notebound.answering.request.follow_ups import fragment_of, leans_back
+from notebound.answering.understand.follow_ups import fragment_of, leans_back
 from notebound.context.view import Context
 from notebound.documents.text.languages import DEFAULT
 from notebound.documents.text.relevance import Query
@@ -15,7 +13,7 @@ from notebound.evidence.citations import CITE
 from notebound.evidence.values import ALL_NOTES
 from notebound.models.keyless.base import data_of
 from notebound.models.keyless.literature_request import Request, request_of
-from notebound.models.keyless.quoting import LITERATURE, answer_from, decline, notes_for
+from notebound.models.keyless.quoting import decline, quote
 from notebound.models.keyless.web_research import has_web
 from notebound.models.scripted import Reply, call
 from notebound.notes.sources import is_url
@@ -51,8 +49,6 @@ def next_move(context: Context) -> Reply | None:
         case "scholar_passages":
             # A question that was put to the user's documents may not be about any paper at all.
             return _after_passages(context, result, may_be_sure=request.is_explicit or not has_documents)
-        case "add_note" if made.arguments.get("text") in LITERATURE:
-            return answer_from(last, LITERATURE)
     return None
 
 
@@ -71,8 +67,7 @@ def _opening(context: Context, request: Request) -> Reply:
 
 def _last_quoted(context: Context) -> list[str]:
     """The papers that the last answer from the literature quoted, best first."""
-    notes = [*takewhile(lambda note: note.text not in LITERATURE, reversed(context.notes))]
-    return list(dict.fromkeys(note.source for note in reversed(notes) if is_url(note.source)))
+    return list(dict.fromkeys(source for source in context.last_cited if is_url(source)))
 
 
 def _after_documents(context: Context, request: Request, result: Result) -> Reply | None:
@@ -84,7 +79,7 @@ def _after_documents(context: Context, request: Request, result: Result) -> Repl
         if len(result.scope) == 1:
             return call("scholar_citations", paper=result.scope[0], direction="cited_by")
         return _opening(context, request)
-    is_answered = hits.found or hits.survey or hits.own_note or hits.intent == "greeting"
+    is_answered = hits.findings.found or hits.survey or hits.own_note or hits.intent == "greeting"
     return None if is_answered or result.scope else _opening(context, request)
 
 
@@ -125,8 +120,8 @@ def _after_reading(context: Context, request: Request, last: list[_Pair]) -> Rep
 
 def _after_passages(context: Context, result: Result, *, may_be_sure: bool) -> Reply:
     hits = data_of(result, Hits)
-    if hits and hits.found:
-        return notes_for(replace(hits, sure=hits.sure and may_be_sure), LITERATURE)
+    if hits and hits.findings.found:
+        return quote(replace(hits.findings, sure=hits.findings.sure and may_be_sure), "the literature")
     pairs = [pair for step in context.steps for pair in step.pairs()]
     read = [done.text for made, done in pairs if made.name == "scholar_read"]
     read += [listed.left_out for _, done in pairs if (listed := data_of(done, Papers))]

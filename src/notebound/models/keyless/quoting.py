@@ -1,79 +1,149 @@
-"""From a search's hits to notes, and from those notes to an answer that quotes them."""
+"""From findings to notes, and from those notes to an answer that quotes them.
 
-from typing import NamedTuple
+A fold may drop the search's result before the answer is written. So the reply that takes the notes also
+carries the answer's outline, which lacks only their ids.
+"""
 
+import re
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+
+from notebound.answering.findings import Evidence, Findings
+from notebound.context.tokens import estimate_tokens
 from notebound.models.keyless.base import data_of
 from notebound.models.scripted import call
-from notebound.session.events import Result
+from notebound.session.events import ModelReply, ToolOk
+from notebound.session.steps import Step
 from notebound.session.values import Call
-from notebound.tools.builtin.hits import Hits
+from notebound.tools.builtin.across import EachHits
 from notebound.tools.builtin.notes import Noted
 
-_WEAKER = "Weaker evidence, which may only be related:"
+_OPENINGS = {
+    "answer": "Quoted from {}:",
+    "clauses": "What is said of this in {}:",
+    "summary": "A summary in the document's own words, a sentence from each main part:",
+    "rivals": "Several documents fit, and they differ. Name the one that you mean. Each says:",
+    "each": "No sure answer was found. These are the closest passages of each document that you named:",
+}
+_CLOSEST = "No sure answer was found in {}."
+_A_GLIMPSE = 200
 
 
-class Headings(NamedTuple):
-    """One is noted before the quotes, since a fold may drop the search's result."""
+class Line(Struct, frozen=True, array_like=True):
+    """`notes` count the reply's calls from 0. Their ids go between `text` and `after`."""
 
-    sure: str
-    summary: str
-    closest: str
-    several: str
-
-
-DOCUMENTS = Headings(
-    "Quoted from the documents:",
-    "A summary in the document's own words, a sentence from each main part:",
-    "No sure answer was found. These are the closest passages:",
-    "Several documents fit, and they differ. Name the one that you mean. Each says:",
-)
-LITERATURE = Headings(
-    "Quoted from the literature:",
-    "A summary in the paper's own words, a sentence from each main part:",
-    "No sure answer was found in the literature. These are the closest passages:",
-    "No sure answer was found in the literature: the papers differ. Each says:",
-)
+    text: str
+    notes: tuple[int, ...] = ()
+    after: str = ""
 
 
-def notes_for(hits: Hits, headings: Headings) -> list[Call]:
-    """The first quote's claim is the value. The commonest heading goes without saying."""
-    notes = [
-        call("add_note", text="" if index else hits.value, source=e.source, quote=e.quote, line=e.place.line)
-        for index, e in enumerate(hits.evidence)
-    ]
-    strong = sum(hit.strong for hit in hits.evidence)
-    if strong < len(notes):
-        notes.insert(strong, call("add_note", text=_WEAKER))
-    if hits.sure:
-        heading = headings.summary if hits.intent == "summary" else headings.sure
+class Outline(Struct, frozen=True):
+    lines: list[Line]
+    sure: bool = False
+    value: str = ""
+
+
+def quote(findings: Findings, where: str = "the documents") -> ModelReply:
+    """Notes what was found. The first quote's claim is the value."""
+    if total := findings.sum:
+        said = f"{total.subject}: {total.value}"
+        calls = [*_notes(findings.evidence, said), call("calculate", expression=total.expression)]
+        body, closest = (
+            [Line(f"{plain(said)} ", tuple(range(len(findings.evidence))))],
+            "This is the closest sum:",
+        )
     else:
-        heading = headings.several if hits.rivals else headings.closest
-    return notes if heading == DOCUMENTS.sure else [call("add_note", text=heading), *notes]
+        calls = _notes(findings.evidence, findings.value if findings.sure else "")
+        body, closest = [Line("- ", (at,)) for at in range(len(calls))], "These are the closest passages:"
+    opening = [_OPENINGS[findings.shape].format(where)]
+    if findings.shape == "answer" and not findings.sure:
+        opening = [" ".join([_CLOSEST.format(where), *findings.doubts, closest])]
+    elif findings.shape == "answer":
+        opening = [] if total else [*filter(None, [findings.value]), *opening]
+    else:
+        body += [line for doubt in findings.doubts for line in (Line(""), Line(plain(doubt)))]
+    lines = [line for text in opening for line in (Line(plain(text)), Line(""))]
+    return _reply(calls, Outline([*lines, *body], findings.sure, findings.value))
 
 
-def answer_from(last: list[tuple[Call, Result]], headings: Headings) -> Call:
-    opening = last[0][0].arguments.get("text")
-    lines = [opening if opening in (*headings, _WEAKER) else headings.sure, ""]
-    quoted = [(made, data_of(result, Noted)) for made, result in last if made.arguments.get("quote")]
-    for made, result in last:
-        if made.arguments.get("text") == _WEAKER:
-            lines += ["", _WEAKER, ""]
-        elif made.arguments.get("quote") and (noted := data_of(result, Noted)):
-            lines.append(f"- [{noted.id}]")
-    if not any(noted for _, noted in quoted):
-        return decline("No quote could be confirmed in its source. Ask again if the documents have changed.")
-    best, noted = quoted[0]
-    value = best.arguments["text"] if noted else ""
+def tabulate(hits: EachHits) -> ModelReply | Call:
+    """For a question that was put to each of several documents."""
+    calls: list[Call] = []
+    rows = []
+    for each in sorted(hits.findings, key=lambda each: (not each.sure, not each.evidence)):
+        source, outcome = _cell(each.source), "sure" if each.sure else "not sure"
+        if each.evidence:
+            rows.append(Line(f"| {source} | {_cell(each.gist)} ", (len(calls),), f" | {outcome} |"))
+            calls += _notes([each.evidence], "")
+        else:
+            rows.append(Line(f"| {source} |  | not found |"))
+    if not calls:
+        return decline(f"No document seems to answer this. {hits.tally}")
+    opening = [
+        "What each document says, in its own words:",
+        "",
+        "| Document | Says | Outcome |",
+        "| --- | --- | --- |",
+    ]
+    return _reply(calls, Outline([*map(Line, opening), *rows, Line(""), Line(hits.tally)], hits.sure))
+
+
+def answer_from(step: Step) -> Call | None:
+    """None unless the step's reply carries an outline. An answer that lost a quote is not sure."""
+    if step.reply.opaque is None:
+        return None
+    outline = msgspec.convert(step.reply.opaque, Outline)
+    results = [result for _, result in step.pairs()]
+    noted = {at: note.id for at, result in enumerate(results) if (note := data_of(result, Noted))}
     if not noted:
-        lines[0] = headings.closest
-    sure = lines[0] in (headings.sure, headings.summary)
-    return call(
-        "write_summary",
-        text="\n".join([value, "", *lines] if value and sure else lines),
-        sure=sure,
-        value=value,
+        return decline("No quote could be confirmed in its source. Ask again if the documents have changed.")
+    is_whole = all(isinstance(result, ToolOk) for result in results)
+    lines = [
+        f"{line.text}{''.join(f'[{noted[at]}]' for at in line.notes)}{line.after}"
+        for line in outline.lines
+        if noted.keys() >= set(line.notes) and (is_whole or line.notes)
+    ]
+    opening = (
+        [] if is_whole else ["No sure answer was found: a quote is no longer in its source. These are:", ""]
     )
+    text = "\n".join([*opening, *lines])
+    return call("write_summary", text=text, sure=outline.sure and is_whole, value=outline.value * is_whole)
+
+
+def not_found(findings: Findings) -> Call:
+    """The nearest passages are places to open, and so are not noted."""
+    lines = ["The documents do not seem to answer this.", "", *findings.doubts]
+    lines += [f"Searched for: {', '.join(findings.searched)[:300]}"] if findings.searched else []
+    lines += ["", "The nearest places to open:"] if findings.evidence else []
+    for each in findings.evidence:
+        words = " ".join(each.quote.split())
+        glimpse = words if len(words) <= _A_GLIMPSE else f"{words[:_A_GLIMPSE].rsplit(' ', 1)[0]} …"
+        lines.append(f'- {each.source}, {each.place}: "{glimpse}"')
+    return decline("\n".join(map(plain, lines)))
 
 
 def decline(why: str) -> Call:
     return call("write_summary", text=why, found=False)
+
+
+def plain(text: str) -> str:
+    """On one line, and with nothing that reads as a citation."""
+    return re.sub(r"\[(?=\s*(?:n\d|all notes))", "(", " ".join(text.split()))
+
+
+def _cell(text: str) -> str:
+    return plain(text).replace("|", "¦")
+
+
+def _notes(evidence: Sequence[Evidence], claim: str) -> list[Call]:
+    return [
+        call("add_note", text="" if at else claim, source=each.source, quote=each.quote, line=each.place.line)
+        for at, each in enumerate(evidence)
+    ]
+
+
+def _reply(calls: list[Call], outline: Outline) -> ModelReply:
+    size = estimate_tokens("\n".join(line.text for line in outline.lines))
+    return ModelReply(calls=tuple(calls), opaque=msgspec.to_builtins(outline), opaque_tokens=size)

@@ -3,9 +3,8 @@
 from itertools import takewhile
 
 from notebound.context.view import Context
-from notebound.models.keyless import reckoning, table
 from notebound.models.keyless.base import KeylessModel, data_of
-from notebound.models.keyless.quoting import DOCUMENTS, answer_from, decline, notes_for
+from notebound.models.keyless.quoting import answer_from, decline, not_found, quote, tabulate
 from notebound.models.keyless.survey import Surveyor, after_listing
 from notebound.models.keyless.web_research import WebResearcher, belongs_to_the_web, has_web
 from notebound.models.scripted import Reply, call
@@ -25,6 +24,9 @@ class Researcher(KeylessModel):
     name = "builtin"
 
     def choose(self, context: Context) -> Reply:
+        is_outdated = _documents_changed(context)
+        if context.steps and not is_outdated and (answer := answer_from(context.steps[-1])):
+            return answer
         if any(tool.name == "scholar_search" for tool in context.tools):
             from notebound.models.keyless.literature_research import next_move
 
@@ -36,19 +38,13 @@ class Researcher(KeylessModel):
             return decline(
                 "The built-in researcher only quotes. Give it a --folder, --web, --scholar or a --model."
             )
-        if not context.steps or _documents_changed(context):
-            return call("search", query=context.task)
-        last = list(context.steps[-1].pairs())
-        made, result = last[0]
-        if made.name == "search":
-            return _after_search(context, result)
-        if made.arguments.get("text") == table.OPENING:
-            return table.answer_from(last)
-        if last[-1][0].name == "calculate":
-            return reckoning.answer(last)
-        if _is_surveying(context):
-            return Surveyor().choose(context)
-        return answer_from(last, DOCUMENTS)
+        if context.steps and not is_outdated:
+            made, result = next(context.steps[-1].pairs())
+            if made.name == "search" and (reply := _after_search(context, result)):
+                return reply
+            if _is_surveying(context):
+                return Surveyor().choose(context)
+        return call("search", query=context.task)
 
 
 def _documents_changed(context: Context) -> bool:
@@ -56,12 +52,14 @@ def _documents_changed(context: Context) -> bool:
     return any(isinstance(entry, Reminder) and entry.kind == "changed" for entry in since)
 
 
-def _after_search(context: Context, result: Result) -> Reply:
+def _after_search(context: Context, result: Result) -> Reply | None:
+    """None where an earlier release stored the result in its own form."""
     if each := data_of(result, EachHits):
-        return table.notes_for(each)
+        return tabulate(each)
     hits = data_of(result, Hits)
     if hits is None:
-        return decline(f"The search failed. {result.text}")
+        is_stored = isinstance(result, ToolOk) and result.data is not None
+        return None if is_stored else decline(f"The search failed. {result.text}")
     if hits.intent == "greeting":
         return decline(_HELP)
     if hits.survey and hits.intent == "listing":
@@ -71,13 +69,11 @@ def _after_search(context: Context, result: Result) -> Reply:
         return call("write_summary", text=own, sure=False)
     if hits.survey:
         return after_listing(hits.survey) or Surveyor().choose(context)
-    if hits.table_sum:
-        return reckoning.work(hits.table_sum)
-    if hits.found:
-        return notes_for(hits, DOCUMENTS)
+    if hits.findings.found:
+        return quote(hits.findings)
     if has_web(context):
         return WebResearcher().choose(context)
-    return decline(_why_not(hits))
+    return not_found(hits.findings)
 
 
 def _is_surveying(context: Context) -> bool:
@@ -97,13 +93,3 @@ def _listing(listing: Listing) -> Call:
     if more := listing.documents - len(listing.files):
         lines.append(f"- and {more:,} more")
     return call("write_summary", text="\n".join(lines))
-
-
-def _why_not(hits: Hits) -> str:
-    if hits.unknown:
-        return f"No document goes by the name {hits.unknown}, so none was searched in its place."
-    searched = f"Searched for: {', '.join(hits.searched)[:300]}"
-    nearest = "No document has any of these words."
-    for miss in hits.evidence[:1]:
-        nearest = f'Nearest miss: "{" ".join(miss.quote.split())}" ({miss.source}, {miss.place})'
-    return "\n".join(["The documents do not seem to answer this.", "", searched, nearest])

@@ -1,20 +1,17 @@
 """The built-in researcher on the web: search, fetch the first results, note the sentences that answer."""
 
+from notebound.answering.decide.showing import across_pages
 from notebound.context.view import Context
 from notebound.models.keyless.base import KeylessModel, data_of
+from notebound.models.keyless.quoting import decline, quote
 from notebound.models.scripted import Reply, call
 from notebound.outside.web.mentions import urls_in, without_urls
-from notebound.outside.web.sentences import Excerpts
 from notebound.session.events import Result, ToolOk
 from notebound.session.values import Call
-from notebound.tools.builtin.notes import Noted
+from notebound.tools.builtin.hits import Hits
 
 _AT_ONCE = 3
 _MOST_PAGES = 6
-_MOST_QUOTES = 4
-_NEARLY_AS_GOOD = 0.75
-_CLOSEST = "Quoted from the web. These are the closest passages, and no sure answer:"
-"""A page's sentences are picked by shared words alone, and nothing judges whether they answer."""
 _Pair = tuple[Call, Result]
 
 
@@ -41,11 +38,9 @@ class WebResearcher(KeylessModel):
         last = list(context.steps[-1].pairs()) if context.steps else []
         match last[0][0].name if last else "":
             case "web_search" | "web_fetch":
-                return _notes(last) or _fetches(context) or _decline(_why_not(_pairs(context)))
-            case "add_note":
-                return _answer(last)
-            case "write_summary":  # It came back, so its notes are gone.
-                return _decline("The notes hold nothing from the web.")
+                return _notes(last) or _fetches(context) or decline(_why_not(_pairs(context)))
+            case "add_note" | "write_summary":  # It came back, so its notes are gone.
+                return decline("The notes hold nothing from the web.")
         return _fetches(context) or call("web_search", query=context.task)
 
 
@@ -72,23 +67,10 @@ def _fetches(context: Context) -> list[Call]:
     return [call("web_fetch", url=url, query=query) for url in untried[:at_once]]
 
 
-def _notes(last: list[_Pair]) -> list[Call]:
-    pages = [data_of(result, Excerpts) for made, result in last if made.name == "web_fetch"]
-    found = [(sentence, page.source) for page in pages if page for sentence in page.sentences]
-    found.sort(key=lambda row: -row[0].share)
-    quotes = dict.fromkeys(
-        (source, sentence.quote)
-        for sentence, source in found
-        if sentence.answers and sentence.share >= _NEARLY_AS_GOOD * found[0][0].share
-    )
-    return [call("add_note", text="", source=source, quote=quote) for source, quote in quotes][:_MOST_QUOTES]
-
-
-def _answer(last: list[_Pair]) -> Call:
-    lines = [f"- [{noted.id}]" for _, result in last if (noted := data_of(result, Noted))]
-    if not lines:
-        return _decline("No quote could be confirmed in its source.")
-    return call("write_summary", text="\n".join([_CLOSEST, "", *lines]), sure=False)
+def _notes(last: list[_Pair]) -> Reply | None:
+    pages = [data_of(result, Hits) for made, result in last if made.name == "web_fetch"]
+    findings = across_pages([page.findings for page in pages if page])
+    return quote(findings, "the web pages") if findings.found else None
 
 
 def _why_not(pairs: list[_Pair]) -> str:
@@ -102,7 +84,3 @@ def _why_not(pairs: list[_Pair]) -> str:
     )
     # In a block of code, a URL is not taken for a citation.
     return "\n".join([why, "```", *failures, "```"]) if failures else why
-
-
-def _decline(why: str) -> Call:
-    return call("write_summary", text=why, found=False)

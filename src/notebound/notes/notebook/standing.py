@@ -5,6 +5,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from notebound.answering.process import PROCESS
 from notebound.base.config import home
 from notebound.base.config.options import Options
 from notebound.documents.library import Library
@@ -13,7 +14,7 @@ from notebound.evidence.values import Citation
 from notebound.gate import Gate
 from notebound.notes.arrivals import Arrivals, Bearing
 from notebound.notes.notebook.entries import Basis, Entry, Quote
-from notebound.notes.sources import Sources, open_library
+from notebound.notes.sources import Sources
 from notebound.notes.verify import QuoteChecker, Verdict
 
 NOT_CHECKED = "it is not among the documents, so it was not looked at again"
@@ -49,7 +50,7 @@ class Documents:
 
     def __init__(self, options: Options, library: Library | None = None) -> None:
         self.options = options
-        self.library = library or open_library(options, home.notebooks_folder())
+        self.library = library or PROCESS.library(options, home.notebooks_folder())
         self.sources = Sources(self.library, Gate(options.documents), home.notebooks_folder())
         self.checker = QuoteChecker(self.library, self.sources)
         self._arrivals = Arrivals(self.library)

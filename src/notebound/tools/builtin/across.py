@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from notebound.answering import Evidence, find_evidence
-from notebound.answering.neural.meaning import load_meaning
+from notebound.answering.findings import Evidence
 from notebound.documents.text.relevance import Query
 from notebound.documents.text.sentences import split_sentences
 from notebound.session.values import Shown
+from notebound.tools.builtin.hits import pipeline_for
 from notebound.tools.builtin.paths import open_document, sources_in_scope
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output
@@ -28,6 +28,8 @@ class EachHits(Struct, frozen=True):
     tally: str
     """How many documents were looked at, in words."""
     findings: list[Finding]
+    sure: bool = False
+    """Whether every document that was meant was looked at, and each answer is sure."""
 
 
 def search_each(run_context: RunContext, query: str, path: str = "") -> Output:
@@ -39,7 +41,7 @@ def search_each(run_context: RunContext, query: str, path: str = "") -> Output:
 def ask_each(run_context: RunContext, question: str, sources: list[str]) -> Output:
     """Of too many documents, those that share most words with the question are asked."""
     resources = run_context.resources
-    library, meaning = resources.library, load_meaning(resources.session.state.options.meaning)
+    library, pipeline = resources.library, pipeline_for(run_context)
     likeliest = sources
     if len(sources) > MOST_DOCUMENTS:
         hits = library.search(question, 20 * MOST_DOCUMENTS, sources=sources)
@@ -47,9 +49,9 @@ def ask_each(run_context: RunContext, question: str, sources: list[str]) -> Outp
     findings: list[Finding] = []
     room = run_context.allowance - 60
     for number, source in enumerate(likeliest, 1):
-        if meaning:
+        if pipeline.meaning:
             run_context.log(f"document {number} of {len(likeliest)}: {source}")
-        found = find_evidence(library, question, sources=[source], meaning=meaning)
+        found = pipeline.answer(question, sources=[source])
         finding = Finding(source)
         if found.found:
             best = found.evidence[0]
@@ -66,7 +68,7 @@ def ask_each(run_context: RunContext, question: str, sources: list[str]) -> Outp
     quoted = [finding.evidence for finding in findings if finding.evidence]
     return Output(
         "\n".join([tally, *map(_line, findings)]),
-        EachHits(tally, findings),
+        EachHits(tally, findings, not left and all(each.sure for each in findings if each.evidence)),
         read=tuple(each.source for each in quoted),
         shown=tuple(Shown(e.source, e.place.line, e.place.line + e.quote.count("\n")) for e in quoted),
     )

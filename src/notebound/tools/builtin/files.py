@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from notebound.answering import key_sentence as find_key_sentence
+from notebound.answering.survey.key_sentences import key_sentence as find_key_sentence
 from notebound.context.tokens import MOST_CHARS_A_TOKEN, count_up_to, fit
 from notebound.documents.library import Document
 from notebound.documents.text.stretches import line_span, page_span, section_span

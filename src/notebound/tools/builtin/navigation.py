@@ -9,12 +9,13 @@ from time import monotonic
 from notebound.context.tokens import shortened
 from notebound.documents.library import Document, Unreadable
 from notebound.documents.text.sections import outline as sections_of
+from notebound.documents.text.sentences import split_sentences
 from notebound.session.values import Image, Shown
 from notebound.tools.builtin.paths import open_document, sources_in_scope
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output, ToolFailure
 
-_AROUND = 120
+_AROUND = 200
 _MOST_HITS = 40
 _SECONDS_TO_DRAW = 60
 _SECONDS = 10
@@ -120,10 +121,15 @@ def _matches(
 
 
 def _excerpt(text: str, start: int, end: int) -> str:
-    """The match in its line, without the far ends of a long one."""
-    end = min(end, start + 2 * _AROUND)
-    before = text[max(start - _AROUND, 0) : start].rpartition("\n")[2]
-    after = text[end : end + _AROUND].partition("\n")[0]
-    before = "… " + before.partition(" ")[2] if len(before) == _AROUND else before
-    after = after.rpartition(" ")[0] + " …" if len(after) == _AROUND else after
+    """The sentences of the match, without the far ends of a long one."""
+    end, first = min(end, start + 2 * _AROUND), max(start - _AROUND, 0)
+    around = split_sentences(text, first, min(end + _AROUND, len(text)))
+    held = [(a, b) for a, b in around if a <= end and start < b and (a < end or start == end)] or [
+        (start, end)
+    ]
+    before, after = text[held[0][0] : start], text[end : held[-1][1]]
+    if not re.search(r"[.!?;:。]\W*$", text[start : held[-1][1]]):  # Lines of a log are no sentence.
+        before, after = before.rpartition("\n")[2], after.partition("\n")[0]
+    before = "… " + before.partition(" ")[2] if first and len(before) >= _AROUND - 1 else before
+    after = after.rpartition(" ")[0] + " …" if len(after) >= _AROUND - 1 else after
     return " ".join(f"{before}{text[start:end]}{after}".split())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from notebound.answering.wording import plainly, words_of
+from notebound.answering.understand.wording import plainly, words_of
 from notebound.documents.text.languages import detect_language
 from notebound.documents.text.terms import analyse
 from notebound.evidence.values import Note

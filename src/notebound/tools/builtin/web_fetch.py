@@ -11,8 +11,8 @@ from notebound.notes.sources import Snapshot, keep_snapshot
 from notebound.outside.web.browser import Browser, Rendered
 from notebound.outside.web.client import Client, Response
 from notebound.outside.web.pages import is_html, read_page
-from notebound.outside.web.sentences import Excerpts, Sentence, best_sentences
 from notebound.tools.builtin.files import read_file
+from notebound.tools.builtin.hits import as_hits, pipeline_for
 from notebound.tools.builtin.web_origins import was_supplied
 from notebound.tools.run_context import RunContext, approve
 from notebound.tools.tool import Arguments, Output, ToolFailure
@@ -93,20 +93,9 @@ def _may_need_scripts(response: Response) -> bool:
 
 
 def _excerpts(run_context: RunContext, snapshot: Snapshot, query: str) -> Output:
-    lines = [f"{snapshot.url}:"]
-    shown: list[Sentence] = []
-    room = run_context.allowance - run_context.count(lines[0]) - _FOOTER_TOKENS
-    best = best_sentences(snapshot.document, query)
-    for sentence in best:
-        line = f'{snapshot.document.place(sentence.start)}, offset={sentence.start}: "{sentence.quote}"'
-        room -= run_context.count(line) + 1
-        if room < 0 and shown:
-            break
-        lines.append(line)
-        shown.append(sentence)
-    if not (best and best[0].answers):
-        lines.append("Nothing on the page fits well.")
-    return Output("\n".join(lines), Excerpts(snapshot.url, shown))
+    return as_hits(
+        run_context, pipeline_for(run_context).answer_on_page(query, snapshot.url, snapshot.document)
+    )
 
 
 def _links(run_context: RunContext, snapshot: Snapshot, offset: int) -> Output:

@@ -7,7 +7,7 @@ with the small models it embeds every document, where a question embeds only wha
 import argparse
 import sys
 
-from notebound.answering.neural.meaning import load_meaning
+from notebound.answering.process import PROCESS
 from notebound.apps.cli.arguments import add_document_options
 from notebound.apps.cli.indexing import embedding_progress, list_files, refreshed_library
 
@@ -17,13 +17,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    meaning = load_meaning(arguments.meaning or "auto")
+    meaning = PROCESS.meaning(arguments.meaning or "auto")
     library = refreshed_library(arguments, retry=True)
     groups = {"ignored": library.ignored(), "skipped": library.skipped(), "partly read": library.warnings()}
     for label, files in groups.items():
         list_files(label, files, sys.stdout)
     if meaning:
-        from notebound.answering.meaning.vectors import embed_all
+        from notebound.answering.retrieve.meaning import embed_all
 
         embed_all(library, meaning, embedding_progress)
     indexed, passages = len(library.files()), library.passage_count()

@@ -16,13 +16,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from notebound.answering import find_evidence
-    from notebound.answering.neural.meaning import by_words_alone, load_meaning
+    from notebound.answering.neural.meaning import by_words_alone
+    from notebound.answering.pipeline import Pipeline
+    from notebound.answering.process import PROCESS
 
     query = " ".join(arguments.words)
     if not query.strip():
         raise UsageError("There is nothing to search for. Give some words or a question.")
-    meaning = load_meaning(arguments.meaning or "auto")
+    meaning = PROCESS.meaning(arguments.meaning or "auto")
     if caveat := by_words_alone(arguments.meaning or "auto"):
         print(caveat, file=sys.stderr)
     library = refreshed_library(arguments)
@@ -30,11 +31,11 @@ def run(arguments: argparse.Namespace) -> int:
     list_files("partly read", library.warnings(), sys.stderr)
     if not library.files():
         raise NoteboundError("There are no documents to search. Check --folder, --include and --exclude.")
-    findings = find_evidence(library, query, meaning=meaning, progress=embedding_progress)
+    findings = Pipeline(library, meaning, progress=embedding_progress).answer(query)
     if findings.scope:
         print(one_line(f"Looked only in: {', '.join(findings.scope)}"), file=sys.stderr)
     if findings.found and not findings.sure:
-        print("No sure answer. The closest:", file=sys.stderr)
+        print(printable(" ".join(["No sure answer.", *findings.doubts, "The closest:"])), file=sys.stderr)
     if not findings.found:
         print("No good match." + " The nearest:" * bool(findings.evidence), file=sys.stderr)
     for number, evidence in enumerate(findings.evidence):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from notebound.answering.process import PROCESS
 from notebound.apps.conversation import recent
 from notebound.apps.servers.app import dropped
 from notebound.apps.servers.app.answers import Quote
@@ -18,7 +19,6 @@ from notebound.base.config.paths import resolved
 from notebound.base.system.threads import in_thread
 from notebound.documents.library import Library, SkippedFile, cache
 from notebound.errors import NoteboundError, UsageError
-from notebound.notes.sources import open_library
 
 _LISTED, _HITS = 100, 20
 _SECONDS_BETWEEN_LOOKS = 2.0
@@ -56,7 +56,7 @@ class Browsed(Struct):
 class Desk:
     def __init__(self, options: Options) -> None:
         self.options = options
-        self.library = open_library(options, Path())
+        self.library = PROCESS.library(options)
         self.chosen = dropped.taken_from(options.documents or recent.last_folders())
         self._lost: list[str] = []
         self._progress: tuple[int, int] | None = (0, 0)
@@ -88,14 +88,14 @@ class Desk:
         present = [folder for folder in self.chosen if folder not in self._lost]
         options = self.options.on(dropped.added_to(present))
         if options != self.options:
-            self.library = open_library(options, Path())
+            self.library = PROCESS.library(options)
             self.options, self._read, self._progress, self._due = options, None, (0, 0), 0
         return options
 
     async def add(self, folder: str) -> None:
         """A path may come in quotation marks, as a file manager copies it."""
         added = self.options.updated(folder=folder.strip().strip("\"'"))
-        open_library(added, Path())  # Refuses one that is not there.
+        PROCESS.library(added)  # Refuses one that is not there.
         await self._choose([*self.chosen, *added.documents])
 
     async def remove(self, folder: str) -> None:

@@ -5,13 +5,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from notebound.answering.process import PROCESS
 from notebound.base.config.options import Options
 from notebound.documents.library import Library, Unreadable
 from notebound.gate import Gate
-from notebound.notes.sources import Sources, open_library
+from notebound.notes.sources import Sources
 from notebound.session.state import State
 
-_library = lru_cache(maxsize=4)(open_library)
+_library = lru_cache(maxsize=4)(PROCESS.library)
 
 
 class Holdings(NamedTuple):

@@ -11,7 +11,7 @@ from pypdfium2 import raw
 
 from notebound.documents.readers.pdf import calls
 from notebound.documents.readers.pdf.lines import Box, Lines
-from notebound.documents.readers.scripts import STRUCK_OUT
+from notebound.documents.text.document import STRUCK_OUT
 
 _THICKEST = 3.0
 _PALE = 200

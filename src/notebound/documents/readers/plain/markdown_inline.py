@@ -7,6 +7,7 @@ import html
 import re
 
 from notebound.documents.readers import scripts
+from notebound.documents.text.document import STRUCK_OUT
 
 _BLOCK_TAGS = (
     "address|article|aside|blockquote|br|caption|center|dd|details|div|dl|dt|figcaption|figure|footer|h[1-6]"
@@ -47,7 +48,7 @@ def as_shown(text: str) -> str:
         if found["words"] is not None:
             return _MARKUP.sub(shown, found["words"])
         if found["struck"]:
-            return f"{scripts.STRUCK_OUT}{_MARKUP.sub(shown, found['struck'])}]"
+            return f"{STRUCK_OUT}{_MARKUP.sub(shown, found['struck'])}]"
         if found["entity"]:
             return html.unescape(found[0]).replace("\n", " ")
         return (found["address"] or _tag(found)) + "\n" * found[0].count("\n")
@@ -58,7 +59,7 @@ def as_shown(text: str) -> str:
 def _tag(found: re.Match[str]) -> str:
     name = (found["block"] or found["inline"] or "").lower()
     if name in ("del", "s", "strike"):
-        return "]" if found["closes"] else scripts.STRUCK_OUT
+        return "]" if found["closes"] else STRUCK_OUT
     if name in scripts.SHIFTS:
         return scripts.LEVEL if found["closes"] else scripts.SHIFTS[name]
     if name in ("td", "th") and found["closes"]:

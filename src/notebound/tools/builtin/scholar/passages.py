@@ -4,13 +4,12 @@ from dataclasses import replace as with_fields
 
 from msgspec.structs import replace
 
-from notebound.answering import Findings, find_evidence
-from notebound.answering.neural.meaning import load_meaning
-from notebound.answering.request.intent import Intent, intent_of
-from notebound.answering.summary import summarise
+from notebound.answering.decide.showing import as_summary
+from notebound.answering.findings import Findings
+from notebound.answering.understand.intent import intent_of
 from notebound.documents.library import Library
 from notebound.notes.sources import PAPERS
-from notebound.tools.builtin.hits import as_hits
+from notebound.tools.builtin.hits import as_hits, pipeline_for
 from notebound.tools.builtin.scholar.reading import about, kept_paper
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output, ToolFailure
@@ -26,7 +25,7 @@ def scholar_passages(run_context: RunContext, query: str, papers: tuple[str, ...
     if not snapshots:
         raise ToolFailure("No paper has been read yet. Call scholar_read first.")
     library = Library(session.folder / PAPERS, ocr=session.state.options.ocr)
-    findings, intent = _find(run_context, library, query, list(snapshots))
+    findings = _find(run_context, library, query, list(snapshots))
     flagged = dict.fromkeys(
         f"{one.url}: {about(one)}"
         for hit in findings.evidence
@@ -37,18 +36,16 @@ def scholar_passages(run_context: RunContext, query: str, papers: tuple[str, ...
     findings = replace(
         findings,
         evidence=tuple(replace(hit, source=snapshots[hit.source].url) for hit in findings.evidence),
-        rivals=tuple(snapshots[file].url for file in findings.rivals),
         scope=(),
     )
-    hits = as_hits(run_context, findings, intent=intent)
+    hits = as_hits(run_context, findings)
     return with_fields(hits, text=hits.text + footer)
 
 
-def _find(run_context: RunContext, library: Library, query: str, files: list[str]) -> tuple[Findings, Intent]:
+def _find(run_context: RunContext, library: Library, query: str, files: list[str]) -> Findings:
     state = run_context.resources.session.state
     intent, named = intent_of(library, query, files)
-    if intent == "summary" and (sentences := [one for file in named for one in summarise(library, file)]):
-        return Findings(tuple(sentences), True, (), sure=True), intent
+    if intent == "summary" and (summary := as_summary(library, named)).found:
+        return summary
     earlier = state.questions_in_scope if query == state.turn.task else []
-    meaning = load_meaning(state.options.meaning)
-    return find_evidence(library, query, sources=files, earlier=earlier, meaning=meaning), "question"
+    return pipeline_for(run_context, library).answer(query, sources=files, earlier=earlier)

@@ -90,7 +90,7 @@ class SlowHub(BaseHTTPRequestHandler):
 def test_the_fetch_of_the_small_models_shows_megabytes_goes_on_after_a_restart_and_is_cancelled(
     user, tmp_path, home, monkeypatch
 ):
-    (home / "models" / ".asked").unlink()
+    next((home / "models").glob(".asked*")).unlink()
     folder = write_folder(tmp_path / "docs", {"a.txt": "The gate shuts at six."})
     with ThreadingHTTPServer(("127.0.0.1", 0), SlowHub) as hub:
         hub.began, hub.dropped = threading.Semaphore(0), threading.Semaphore(0)

@@ -1,0 +1,1 @@
+"""The outcome. Nothing outside this package says that an answer is sure."""

@@ -1,0 +1,38 @@
+"""What a search gives back."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from notebound.answering.operations import TableSum
+from notebound.documents.text.document import Place
+
+Shape = Literal["answer", "clauses", "rivals", "each", "summary"]
+"""One passage that answers; every clause on a topic; documents that answer differently; a passage from each
+document that was named; or a document's telling sentences."""
+
+
+class Evidence(Struct, frozen=True):
+    """`quote` is a slice of the document's text."""
+
+    source: str
+    quote: str
+    place: Place
+
+
+class Findings(Struct, frozen=True, omit_defaults=True):
+    """Best first. If nothing is `found`, the evidence is the nearest places to open."""
+
+    evidence: tuple[Evidence, ...] = ()
+    found: bool = False
+    sure: bool = False
+    value: str = ""
+    """The few words that answer, with their unit."""
+    shape: Shape = "answer"
+    doubts: tuple[str, ...] = ()
+    """Why it is not sure, or not found, in sentences for the user."""
+    sum: TableSum | None = None
+    searched: tuple[str, ...] = ()
+    """The words of the question that were looked for."""
+    scope: tuple[str, ...] = ()
+    """The documents that the question was taken to mean."""

@@ -1,1 +1,0 @@
-"""Finding the answer by what a question means, with the small models."""

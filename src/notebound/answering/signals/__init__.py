@@ -1,1 +1,0 @@
-"""What speaks for a passage or a sentence, and the weight of each."""

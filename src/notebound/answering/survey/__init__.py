@@ -1,0 +1,1 @@
+"""The sentences that stand for a whole document, where no question is asked of it."""
