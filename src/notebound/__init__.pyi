@@ -14,6 +14,9 @@ from notebound.apps.cli.main import guarded as guarded
 from notebound.apps.cli.small_models import fetch_small_models as fetch_small_models
 from notebound.apps.cli.terminal.lines import describe as describe
 from notebound.apps.cli.terminal.lines import printable as printable
+from notebound.apps.factcheck.files import FactCheck as FactCheck
+from notebound.apps.factcheck.results import CheckedClaim as CheckedClaim
+from notebound.apps.factcheck.run import fact_check as fact_check
 from notebound.apps.notebook.api import Notebook as Notebook
 from notebound.base.version import __version__ as __version__
 from notebound.context.build import build_context as build_context

@@ -36,3 +36,5 @@ class Findings(Struct, frozen=True, omit_defaults=True):
     """The words of the question that were looked for."""
     scope: tuple[str, ...] = ()
     """The documents that the question was taken to mean."""
+    verdict: str = ""
+    """Of a question that yes or no answers: which, with the reason."""

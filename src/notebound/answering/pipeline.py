@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from notebound.answering.candidate import Candidate
 from notebound.answering.decide.outcome import Judge, Outcome, decide
 from notebound.answering.decide.showing import as_findings, side_by_side
+from notebound.answering.decide.verdict import with_a_verdict
 from notebound.answering.findings import Findings
 from notebound.answering.neural.meaning import Meaning
 from notebound.answering.rank import SHORT_LIST, rank, rescored
@@ -26,6 +27,7 @@ from notebound.answering.understand.scope import Scope
 from notebound.documents.library import Document, Library
 from notebound.documents.text.languages import DEFAULT
 from notebound.errors import Outdated, Unreadable
+from notebound.evidence.verdicts.values import Opinions
 
 _MOST_NAMED = 5
 _MOST_READ = 3
@@ -78,12 +80,14 @@ class Pipeline:
         links = linked(self.library, words, found)
         for each, odds in links:
             each.signals["linked"] = 1 / (1 + math.exp(-odds))
-        pool = [] if links and links[0][1] > _CHAIN else self._by_meaning(words, found)
+        pool = [] if links and links[0][1] > _CHAIN else self.by_meaning(words, found)
         meaning = self.meaning if pool else None
         ranked = with_a_sum(query, self.library, _ranked_and_read(query, pool or found, meaning))
         outcome = decide(query, ranked, [*found, *pool], self._judge(meaning))
         for each in (each for each, _ in links if each not in ranked):
             read_by_words(query, each)
+        if meaning and meaning.entailment:
+            outcome = with_a_verdict(query, outcome, ranked, found, Opinions(meaning.entailment.run, True))
         if not outcome.sure and (foreign := self._across_languages(words, outcome)):
             other = decide(query, foreign, foreign, None)
             outcome = other if other.found else outcome
@@ -119,12 +123,14 @@ class Pipeline:
         doubt = (
             f"This is from another document. {before[0]}, which you asked about before, does not seem to say."
         )
-        return findings if findings.found else replace(anew, sure=False, value="", doubts=(doubt,))
+        return (
+            findings if findings.found else replace(anew, sure=False, value="", verdict="", doubts=(doubt,))
+        )
 
     def _judge(self, meaning: Meaning | None) -> Judge | None:
         return self.judge or (meaning.judge if meaning else None)
 
-    def _by_meaning(self, words: Words, found: list[Candidate]) -> list[Candidate]:
+    def by_meaning(self, words: Words, found: list[Candidate]) -> list[Candidate]:
         """The models know English alone."""
         if not self.meaning or words.query.language != DEFAULT:
             return []

@@ -5,6 +5,7 @@ import math
 import re
 import threading
 from collections.abc import Sequence
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -13,25 +14,57 @@ from notebound.answering.neural.catalogue import Local, chosen
 from notebound.answering.neural.entailment import LocalEntailment
 from notebound.answering.neural.runtime import no_runtime
 from notebound.base.config.options import KEYLESS, Options
+from notebound.base.config.settings import Secrets
 from notebound.base.prompts import prompt
 from notebound.context.tokens import estimate_tokens
 from notebound.context.view import Context, as_json
-from notebound.errors import UsageError
+from notebound.errors import NoteboundError, UsageError
 from notebound.evidence.checks.support import Entailment
 from notebound.models import load_model
 from notebound.models.budget import Budget
 from notebound.models.protocol import ModelError, Traits
 from notebound.session.events import Notice, Spent
+from notebound.session.masking import masked
 from notebound.session.session import Session
 
 _REPLY_TOKENS = 2000
 _LARGEST_REQUEST = 8000
-_VERDICT = re.compile(r"^\W*(\d+)\W+(yes|no)\b", re.IGNORECASE | re.MULTILINE)
+_VERDICT = re.compile(r"^\W*(\d+)\W+(yes|no|opposite)\b", re.IGNORECASE | re.MULTILINE)
+_FAILED = "The judge"
 _ASKED = {"judge": "claim", "judge_answers": "question"}
 Pair = tuple[str, str]
 
 
-def choose_judge(options: Options, budget: Budget, session: Session) -> Entailment | None:
+class Ledger(Protocol):
+    """Where a judge's costs and failures go, and what hides secrets from it. A session is one."""
+
+    @property
+    def secrets(self) -> Secrets: ...
+
+    def record(self, event: Notice | Spent, /) -> object: ...
+
+    def without_secrets(self, text: str, /) -> str: ...
+
+
+class _NoSession:
+    """With no answer to say it in, a judge's failure is an error."""
+
+    def __init__(self) -> None:
+        self.secrets = Secrets()
+
+    def record(self, event: Notice | Spent) -> None:
+        if isinstance(event, Notice) and event.text.startswith(_FAILED):
+            raise NoteboundError(f"{event.text} The same command takes up from here.")
+
+    def without_secrets(self, text: str) -> str:
+        return masked(text, self.secrets.known)
+
+
+def judge_of_a_draft(options: Options) -> Entailment | None:
+    return choose_judge(options, Budget(options, Traits(prompted=False)), _NoSession())
+
+
+def choose_judge(options: Options, budget: Budget, session: Ledger) -> Entailment | None:
     if options.judge:
         return HostedJudge(options, budget, session)
     model = None if options.meaning == "off" else chosen("entailment")
@@ -45,7 +78,7 @@ class HostedJudge:
 
     is_small = False
 
-    def __init__(self, options: Options, budget: Budget, session: Session, task: str = "judge") -> None:
+    def __init__(self, options: Options, budget: Budget, session: Ledger, task: str = "judge") -> None:
         """`task` names the prompt."""
         self._task = task
         if options.judge in KEYLESS:
@@ -61,7 +94,7 @@ class HostedJudge:
             try:
                 await self._ask_all(new, await self._model.open(self._notify))
             except ModelError as error:
-                self._notify(f"The judge {self.name} did not answer. {error}")
+                self._notify(f"{_FAILED} {self.name} did not answer. {error}")
             finally:
                 await self._model.close()
         return [self._known.get(pair) for pair in pairs]
@@ -84,8 +117,12 @@ class HostedJudge:
             raise ModelError(refusal.reason)
         reply = await budget.ask_aside(self._model, request)
         self._session.record(Spent(reply.usage))
-        verdicts = {int(number): word.lower() == "yes" for number, word in _VERDICT.findall(reply.text)}
-        self._known |= {pair: (verdicts[at], 0) for at, pair in enumerate(pairs, 1) if at in verdicts}
+        verdicts = {int(number): word.lower() for number, word in _VERDICT.findall(reply.text)}
+        self._known |= {
+            pair: (verdicts[at] == "yes", verdicts[at] == "opposite")
+            for at, pair in enumerate(pairs, 1)
+            if at in verdicts
+        }
 
     def _request(self, pairs: list[Pair], limit: int) -> Context:
         cases = (

@@ -22,12 +22,13 @@ _OPPOSITES = {
     "before": ("after",),
     "after": ("before",),
 }
+NOT_JUDGED = "It is not clear whether the answer is yes or no."
 _IS_IT_TRUE = re.compile(r"(?i)\b(?:is it (?:true|correct|right)|true or false)\b")
 
 
 def doubts_about(query: Query, candidate: Candidate) -> list[str]:
     if candidate.is_exact:
-        return list(_of_the_text(query, candidate))
+        return [*_of_the_text(query, candidate), *[NOT_JUDGED] * bool(_IS_IT_TRUE.search(query.text))]
     window = candidate.window
     said = window.prose if window.row else " ".join(candidate.answering.split())
     told = f"{window.background} {said}"
@@ -37,7 +38,15 @@ def doubts_about(query: Query, candidate: Candidate) -> list[str]:
         *_of_the_subject(query, candidate, around),
         *_of_the_sense(query, told),
         *_of_the_value(query, candidate, said),
+        *[NOT_JUDGED] * bool(_IS_IT_TRUE.search(query.text)),
     ]
+
+
+def doubts_on_a_verdict(query: Query, candidate: Candidate) -> list[str]:
+    """A passage may say the opposite, but it must be of the same subject, and be read rightly."""
+    window = candidate.window
+    around = f"{candidate.source} {window.passage.title} {window.background} {window.prose}"
+    return [*_of_the_text(query, candidate), *_of_the_subject(query, candidate, around)]
 
 
 def _of_the_text(query: Query, candidate: Candidate) -> Iterator[str]:
@@ -50,8 +59,6 @@ def _of_the_text(query: Query, candidate: Candidate) -> Iterator[str]:
         yield f"This passage may be misread: {reason}."
     if candidate.window.passage.language != query.language:
         yield "This passage is in another language than your question."
-    if _IS_IT_TRUE.search(query.text):
-        yield "Whether this bears your statement out was not judged."
 
 
 def _of_the_subject(query: Query, candidate: Candidate, around: str) -> Iterator[str]:

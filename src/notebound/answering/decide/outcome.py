@@ -49,6 +49,8 @@ class Outcome:
     """The next best."""
     signals: Signals = field(default_factory=dict)
     """What the decision went by."""
+    verdict: str = ""
+    """Yes or no, with the reason."""
 
 
 def decide(query: Query, ranked: list[Candidate], pool: Sequence[Candidate], judge: Judge | None) -> Outcome:

@@ -51,6 +51,7 @@ def as_findings(query: Query, outcome: Outcome, links: Sequence[Link] = ()) -> F
         best.sum if best else None,
         tuple(dict.fromkeys(word.text for word in query.terms.words)),
         query.request.scope.sources,
+        outcome.verdict,
     )
 
 

@@ -9,6 +9,9 @@ from notebound.base.system.threads import in_thread
 from notebound.documents.text.languages import detect_language
 from notebound.errors import NoteboundError
 
+_REMEMBERED = 2000
+"""An answer is checked again after each repair."""
+
 
 class LocalEntailment:
     """It is loaded when it is first asked. Ours knows only English."""
@@ -21,10 +24,14 @@ class LocalEntailment:
         self._known: dict[tuple[str, str], tuple[float, float]] = {}
 
     async def chances(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float] | None]:
-        new = [pair for pair in dict.fromkeys(pairs) if pair not in self._known and self._can_read(pair)]
-        if new:
-            self._known |= zip(new, await in_thread(lambda: self._run(new)), strict=True)
-        return [self._known.get(pair) for pair in pairs]
+        return await in_thread(lambda: self.run(pairs))
+
+    def run(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float] | None]:
+        known = {pair: self._known[pair] for pair in pairs if pair in self._known}
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in known and self._can_read(pair)]:
+            known |= zip(new, self._run(new), strict=True)
+        self._known = known | (self._known if len(self._known) < _REMEMBERED else {})
+        return [known.get(pair) for pair in pairs]
 
     def _can_read(self, pair: tuple[str, str]) -> bool:
         return not self._model.files or all(detect_language(text) == "english" for text in pair)

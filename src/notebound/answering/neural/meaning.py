@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from notebound.answering.neural.catalogue import FOR_QUESTIONS, RECIPE, SETUP, Local, Remote, chosen, missing
+from notebound.answering.neural.entailment import LocalEntailment
 from notebound.answering.neural.runtime import no_runtime
 from notebound.base.config.home import models_folder
 from notebound.errors import UsageError
@@ -25,6 +26,7 @@ class Meaning:
     reader: "Reader"
     judge: "LocalJudge"
     multilingual: "Embedder | None" = None
+    entailment: LocalEntailment | None = None
 
 
 def is_ready(mode: str) -> bool:
@@ -69,6 +71,7 @@ def load_meaning() -> Meaning:
         Reader(reader.folder),
         LocalJudge(judge.folder),
         None if missing(["multilingual"]) else _embedder("multilingual"),
+        LocalEntailment(entailment) if isinstance(entailment := chosen("entailment"), Local) else None,
     )
 
 

@@ -7,7 +7,7 @@ import argparse
 
 COMMON_FLAGS = ("--folder", "--model", "--output", "--continue", "--web")
 COMMAND_GROUPS = {
-    "common commands": ("run", "app", "chat", "grid", "notebook", "report", "setup"),
+    "common commands": ("run", "app", "chat", "grid", "factcheck", "notebook", "report", "setup"),
     "documents": ("search", "read", "compare", "index", "cache"),
     "sessions": ("sessions", "notes", "verify", "replay", "context"),
     "models and settings": ("check", "set", "login"),

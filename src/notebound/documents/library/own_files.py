@@ -4,9 +4,12 @@ import re
 
 WRITTEN_BY_US = "written by notebound, so it is no evidence; to ask about it, name it as a --folder"
 
+FACT_CHECKED = "Fact-checked by notebound. A verdict can be wrong, so read its quote."
+
 _REPORT = re.compile(r"\nWritten by notebound (?:on [\d-]+ )?(?:with the model |from a notebook\.)")
 _KEPT = re.compile(r"\b(?:Answered|Not found) by notebound on \d{4}-\d\d-\d\d")
 _WORKBOOK = "\nDocument | Question | Outcome | Answer | Quote | Place"
+_FACT_CHECK = re.compile(rf'{FACT_CHECKED}|\A\s*{{\s*"draft": .{{1,300}},\s*"counts": {{')
 _FIRST_WORDS = re.compile(
     r"id \| question \| file \| seed \| status \| answer \| sources \| unverified "
     r"|Document \| .* \(outcome\) \| .* \(quote\) \| "
@@ -24,5 +27,6 @@ def is_ours(text: str) -> bool:
         or _LAST_WORDS.search(text[-1000:])
         or _REPORT.search(text)
         or _WORKBOOK in text
+        or _FACT_CHECK.search(text)
         or ("by notebound on " in text and _KEPT.search(text))
     )

@@ -5,22 +5,27 @@ from collections.abc import Sequence
 
 from notebound.documents.tables.amounts import Amount, Grid, label_of
 from notebound.documents.text.periods import years_in
+from notebound.documents.text.quantities import Quantity
 from notebound.evidence.checks.claims import Quoted
 from notebound.evidence.checks.wording import content
 
-_UP = re.compile(
-    r"(?i)\b(?:rose|risen|rise|grew|grown|growth|increased?|climbed|jumped|widened|up(?! to)|higher)\b"
-)
-_DOWN = re.compile(
-    r"(?i)\b(?:fell|fallen|fall|dropped|drop|decreased?|declined?|shrank|narrowed|slipped|down|lower)\b"
-)
+_ROSE = "rose|risen|rise|grew|grow|grown|growth|increased?|climbed|jumped|widened|up(?! to)|higher"
+_FELL = "fell|fallen|fall|dropped|drop|decreased?|declined?|shrank|narrowed|slipped|down|lower"
+MOVED = f"{_ROSE}|{_FELL}"
+_UP, _DOWN = (re.compile(rf"(?i)\b(?:{words})\b") for words in (_ROSE, _FELL))
 _CHANGE = re.compile(r"(?i)\b(?:change[ds]?|difference|more|less)\b")
 _OF_A_CHANGE = re.compile(r"(?i)\b(?:change|growth)\b")
+_SPENT = re.compile(r"(?i)purchase|expenditure|spending|paid|payment")
+"""Such a row is in brackets, and rises when its figure does."""
 _IN_ANY_LABEL = content("total net year ended fiscal month amount change")
 
 
 def is_of_change(words: str) -> bool:
     return any(cue.search(words) for cue in (_UP, _DOWN, _CHANGE))
+
+
+def says_down(words: str) -> bool:
+    return bool(_DOWN.search(words)) and not _UP.search(words)
 
 
 def place_fault(words: str, clause: str, years: frozenset[int], amount: Amount, quoted: Quoted) -> str:
@@ -43,13 +48,14 @@ def place_fault(words: str, clause: str, years: frozenset[int], amount: Amount, 
     return ""
 
 
-def change_fault(clause: str, amount: Amount) -> str:
+def change_fault(clause: str, figure: Quantity, amount: Amount) -> str:
     """A change that its table prints with no sign is a rise."""
-    is_a_change = _OF_A_CHANGE.search(f"{amount.label} {amount.header}") and not amount.quantity.sign
-    is_a_fall = _DOWN.search(clause) and not (
-        _UP.search(clause) or _DOWN.search(f"{amount.label} {amount.header}")
-    )
-    return f"in the source it rose by {amount.quantity.text}" if is_a_change and is_a_fall else ""
+    named = f"{amount.label} {amount.header} {amount.section}"
+    fell_by = figure.percent and re.search(rf"(?i)\b(?:{_FELL})(?: by)? {re.escape(figure.text)}", clause)
+    is_a_fall = fell_by or (_OF_A_CHANGE.search(named) and says_down(clause))
+    if not is_a_fall or amount.quantity.sign or _DOWN.search(named) or "reduc" in named.lower():
+        return ""
+    return f"in the source it rose by {amount.quantity.text}"
 
 
 def period_fault(words: str, years: frozenset[int], amounts: Sequence[Amount]) -> str:
@@ -73,10 +79,11 @@ def direction_fault(words: str, amounts: Sequence[Amount], quotes: Sequence[Quot
     if up == down or len({amount.series for amount in amounts}) != 1 or is_of_change(amounts[0].label):
         return ""
     by_year = {max(amount.years): amount for amount in amounts if len(amount.years) == 1}
-    if len(by_year) == 1 and re.search(r"\bto\b", words):
+    if len(by_year) == 1 and re.search(r"\b(?:to|reaching)\b|, (?:up|down)\b", words):
         row = (a for quoted in quotes for a in quoted.amounts if a.series == amounts[0].series)
         by_year |= {max(a.years): a for a in row if a.years == {max(by_year) - 1}}
-    if len(by_year) != 2 or any(amount.quantity.sign for amount in by_year.values()):
+    signs = {amount.quantity.sign for amount in by_year.values()}
+    if len(by_year) != 2 or not (signs == {""} or (signs == {"("} and _SPENT.search(amounts[0].label))):
         return ""
     old, new = (by_year[year].quantity for year in sorted(by_year))
     if old.values[0] == new.values[0] or (new.values[0] > old.values[0]) == up:

@@ -219,7 +219,11 @@ class _Audit:
             if years == self._claim.period.years and not any(years & other.years for other in quoted.amounts):
                 years &= years_in(self._words)  # The year in a heading need not be the table's.
             fault = cells.place_fault(self._words, clause, years, amount, quoted)
-            return fault or timing.length_fault(months, amount.header) or cells.change_fault(clause, amount)
+            return (
+                fault
+                or timing.length_fault(months, amount.header)
+                or cells.change_fault(clause, figure, amount)
+            )
         if amount not in quoted.amounts:  # It stands in a heading.
             return ""
         sentence = quoted.around(amount.quantity.start)

@@ -1,7 +1,7 @@
 """The words that a model presents as a source's own."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
@@ -27,16 +27,15 @@ class Quotations:
     name = "quotations"
 
     async def doubts(self, claims: Sequence[Claim]) -> list[Unverified]:
-        return [
-            claim.doubt(NOT_A_QUOTE, text)
-            for claim in claims
-            if claim.quotes or (claim.grounds.quotes and not (claim.cites or claim.is_fenced))
-            for text in _quotations(REFERENCE.sub("", claim.text))
-            # The model may add emphasis.
-            if not any(
-                all(_holds(words, claim) for words in _stretches(f)) for f in {text, text.replace("*", "")}
-            )
-        ]
+        return [doubt for claim in claims for doubt in misquotations(claim)]
+
+
+def misquotations(claim: Claim) -> Iterator[Unverified]:
+    if claim.quotes or (claim.grounds.quotes and not (claim.cites or claim.is_fenced)):
+        for text in _quotations(REFERENCE.sub("", claim.text)):
+            forms = {text, text.replace("*", "")}  # The model may add emphasis.
+            if not any(all(_holds(words, claim) for words in _stretches(form)) for form in forms):
+                yield claim.doubt(NOT_A_QUOTE, text)
 
 
 def _holds(words: str, claim: Claim) -> bool:

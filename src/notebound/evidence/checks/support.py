@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from notebound.documents.text.document import Document
 from notebound.documents.text.periods import ENGLISH_MONTHS
 from notebound.documents.text.relevance import Query
 from notebound.documents.text.sentences import split_sentences
 from notebound.evidence.checks.claims import Claim, Quoted
 from notebound.evidence.checks.figures import Figures, Finding
-from notebound.evidence.checks.wording import content, names_in, statement
+from notebound.evidence.checks.wording import content, is_negated, names_in, statement
 from notebound.evidence.quotes import Span, whole_sentences
 from notebound.evidence.values import Unverified
 
@@ -22,12 +23,15 @@ _SHORT_CLAIM = 7
 _SHARE_OF_NEW_WORDS = 0.3
 _LONGEST_PREMISE = 1500
 _LEANS_BACK = re.compile(r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b|[-*•(a-z]")
-_OF_FIGURES = f"""rose rise grew growth increased climbed fell fall dropped decreased declined up down
+FIGURE_WORDS = content(
+    f"""rose rise grew growth increased climbed fell fall dropped decreased declined up down
     higher lower less change difference average mean total sum combined together share percent percentage
     proportion ratio times points amount value figure came stood reached reported recorded made compared
     versus against between over during end ended fiscal year earlier previous prior last thousand million
-    billion dollars euros respectively while whereas company {" ".join(ENGLISH_MONTHS)}"""
-
+    billion dollars euros respectively while whereas company quarter full three six nine months jumped
+    widened narrowed slipped posted {" ".join(ENGLISH_MONTHS)}"""
+)
+"""What a sentence may say of a row's figures, and still say no more than the row."""
 Pair = tuple[str, str]
 """A premise and a claim."""
 Chances = tuple[float, float]
@@ -98,22 +102,22 @@ def _is_reworded(premise: str, said: str) -> bool:
 
 def _pairs(claim: Claim, findings: list[Finding]) -> Iterator[Pair]:
     """All the quotes together, and then each alone. One that entails the claim is enough."""
-    if any(finding.fault for finding in findings) or is_settled(claim, findings):
+    if any(finding.fault for finding in findings) or _is_settled(claim, findings):
         return
     said = with_quoted_figures(claim.words if claim.voice else statement(claim.words), findings)
-    cells = " ".join(dict.fromkeys(filter(None, map(as_a_sentence, findings))))
-    premises = [in_context(quoted, said) for quoted in claim.quotes]
+    cells = " ".join(dict.fromkeys(filter(None, map(_as_a_sentence, findings))))
+    premises = [_in_context(quoted, said) for quoted in claim.quotes]
     for premise in dict.fromkeys([" ".join(premises), *premises[:3]]):
         yield f"{_shortened(premise, said)} {cells}".strip(), said
 
 
-def is_settled(claim: Claim, findings: list[Finding]) -> bool:
+def _is_settled(claim: Claim, findings: list[Finding]) -> bool:
     """Whether it needs no opinion: it is a quote's own sentence, or gives only the figures of its rows."""
     said = statement(claim.words).rstrip(".").casefold()
     if any(said == " ".join(quoted.sentences.split()).rstrip(".").casefold() for quoted in claim.quotes):
         return True
     is_of_cells = any(f.worked or (f.amount and f.amount.row is not None) for f in findings)
-    return is_of_cells and _is_only_figures(claim, findings)
+    return is_of_cells and not is_negated(said) and _is_only_figures(claim, findings)
 
 
 def with_quoted_figures(said: str, findings: list[Finding]) -> str:
@@ -128,14 +132,14 @@ def with_quoted_figures(said: str, findings: list[Finding]) -> str:
 def _is_only_figures(claim: Claim, findings: list[Finding]) -> bool:
     """Whether it gives only figures, and what the rows or the question call them."""
     rows = content(" ".join(f"{quoted.sentences} {quoted.setting}" for quoted in claim.quotes))
-    known = content(
-        " ".join([_OF_FIGURES, *(q.names for q in claim.quotes), *(f.figure.text for f in findings)])
+    known = FIGURE_WORDS | content(
+        " ".join([*(q.names for q in claim.quotes), *(f.figure.text for f in findings)])
     )
     left = {word for word in content(statement(claim.words)) - known if not any(map(str.isdigit, word))}
     return left <= rows or bool(left & rows and left <= rows | content(claim.grounds.told))
 
 
-def as_a_sentence(finding: Finding) -> str:
+def _as_a_sentence(finding: Finding) -> str:
     """A cell or a sum that code has matched, with the claim's own figure."""
     if finding.worked:
         return f"That comes to {finding.figure.text}."
@@ -145,19 +149,23 @@ def as_a_sentence(finding: Finding) -> str:
     return f"{finding.amount.label or 'It'} was {finding.figure.text}{column}."
 
 
-def in_context(quoted: Quoted, said: str) -> str:
+def _in_context(quoted: Quoted, said: str) -> str:
     """The quote's sentences, after the one that they lean on, and what names their subject."""
-    document, start = quoted.document, quoted.span.start
-    text = quoted.sentences
-    if _LEANS_BACK.match(text) and (before := len(document.text[:start].rstrip())):
-        previous = whole_sentences(document, Span(before - 1, before))
-        text = f"{document.text[previous.start : before]} {text}"
+    text = with_what_it_leans_on(quoted.document, quoted.span.start, quoted.span.end)
     lacking = content(said) - content(text)
     names = [
         name for name in [*quoted.names.split(" ; "), *quoted.setting.split(" ; ")] if content(name) & lacking
     ]
     names += [quoted.citation.section] if quoted.table else []  # It says whose figures they are.
     return " ".join(": ".join([*filter(None, dict.fromkeys(names)), text]).split())
+
+
+def with_what_it_leans_on(document: Document, start: int, end: int) -> str:
+    text = document.text[start:end]
+    if _LEANS_BACK.match(text) and (before := len(document.text[:start].rstrip())):
+        previous = whole_sentences(document, Span(before - 1, before))
+        return f"{document.text[previous.start : before]} {text}"
+    return text
 
 
 def _shortened(premise: str, said: str) -> str:

@@ -105,7 +105,9 @@ def year_fault(years: frozenset[int], named: frozenset[int], quoted: Quantity, s
         return ""
     figure, own = same[0]
     if own:
-        is_plain = is_compared_with(sentence, figure.start) or (years <= named and "respectively" in sentence)
+        is_plain = is_compared_with(sentence, figure.start) or (
+            "respectively" in sentence and years <= named | years_in(sentence)
+        )
         return f"the source gives that figure for {max(own)}" if is_plain and not years & own else ""
     bases = [
         own for other, own in dated if is_compared_with(sentence, other.start) and other.start > figure.start

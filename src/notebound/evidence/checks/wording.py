@@ -84,12 +84,21 @@ def states_a_fact(written: str, words: str, *, cites: bool) -> bool:
         return len(analyse(said, "english")) >= 3
     if _HEADING.match(written):
         return is_a_sentence(said)
-    if _TRANSITION.search(said):
+    if is_a_transition(said):
         return False
     if words.endswith((":", "：")):
         return bool(re.search(r"[$€£]\d|\d ?%|\d[.,]\d", words))
     is_whole = said.endswith((".", "!", "。")) and len(said.split()) >= 3
     return len(content(said)) >= (2 if is_whole else 3) or (is_whole and bool(re.search(r"\d", said)))
+
+
+def is_negated(words: str) -> bool:
+    """But for a figure that it denies beside the one that it gives: "13%, not 14%"."""
+    return bool(re.search(rf"(?i)(?:{_NOT}|\bcannot|\bfailed to|\bno longer)\b(?<!, not)", words))
+
+
+def is_a_transition(words: str) -> bool:
+    return bool(_TRANSITION.search(words))
 
 
 def is_a_sentence(heading: str) -> bool:

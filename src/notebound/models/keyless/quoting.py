@@ -61,7 +61,7 @@ def quote(findings: Findings, where: str = "the documents") -> ModelReply:
     if findings.shape == "answer" and not findings.sure:
         opening = [" ".join([_CLOSEST.format(where), *findings.doubts, closest])]
     elif findings.shape == "answer":
-        opening = [] if total else [*filter(None, [findings.value]), *opening]
+        opening = [] if total else [*filter(None, [findings.verdict or findings.value]), *opening]
     else:
         body += [line for doubt in findings.doubts for line in (Line(""), Line(plain(doubt)))]
     lines = [line for text in opening for line in (Line(plain(text)), Line(""))]

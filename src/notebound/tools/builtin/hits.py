@@ -62,6 +62,7 @@ def pipeline_for(run_context: RunContext, library: Library | None = None) -> Pip
 def as_hits(run_context: RunContext, findings: Findings, *, own_note: Note | None = None) -> Output:
     opening = [where_it_looked(findings.scope)] if findings.scope else []
     opening += [f"The user's own note: {own_note.text[:300]}"] if own_note else []
+    opening += filter(None, [findings.verdict])
     if not findings.sure:
         outcome = _SHAPES.get(findings.shape, "") if findings.found else _NEAREST
         opening += filter(None, [" ".join([outcome, *findings.doubts]).strip()])
@@ -71,7 +72,10 @@ def as_hits(run_context: RunContext, findings: Findings, *, own_note: Note | Non
     )
     needed = len(findings.evidence) if findings.sum or findings.shape == "clauses" else 1
     if shown[:needed] != findings.evidence[:needed]:
-        findings, closing = replace(findings, sure=False, value="", sum=None, doubts=(_CUT_SHORT,)), []
+        findings, closing = (
+            replace(findings, sure=False, value="", verdict="", sum=None, doubts=(_CUT_SHORT,)),
+            [],
+        )
     return Output(
         "\n".join([*opening, *map(_line, shown), *closing]),
         Hits(replace(findings, evidence=shown), own_note=own_note),

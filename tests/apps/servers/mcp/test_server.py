@@ -35,7 +35,16 @@ def test_the_official_client_searches_notes_recalls_and_researches(docs, out):
     async def session():
         async with connected("--folder", docs, "--output", out) as client:
             names = {tool.name for tool in (await client.list_tools()).tools}
-            assert names == {"search", "read_file", "list_files", "add_note", "recall", "research", *NOTEBOOK}
+            assert names == {
+                "search",
+                "read_file",
+                "list_files",
+                "add_note",
+                "recall",
+                "research",
+                "fact_check",
+                *NOTEBOOK,
+            }
             assert FACTS[0] in await text(client, "search", query="How much does the crane lift?")
             assert FACTS[0] in await text(client, "read_file", path="file_1.txt")
             noted = {"text": "Capacity", "source": "file_1.txt"}
@@ -48,6 +57,8 @@ def test_the_official_client_searches_notes_recalls_and_researches(docs, out):
             assert "query" in await text(client, "search", True)
             assert "no tool" in await text(client, "write_summary", True, text="Done.")
             assert "empty" in await text(client, "research", True, question=" ")
+            assert "1 claim: 1 supported" in await text(client, "fact_check", draft=FACTS[0])
+            assert "empty" in await text(client, "fact_check", True, draft=" ")
             asked = {"question": "When do night ferries leave?"}
             result = await client.call_tool("research", asked, progress_callback=progress)
 

@@ -161,7 +161,7 @@ def _note(note: Note) -> str:
     return f"+ [{note.id}] {note.text}"
 
 
-def show_progress(done: int, total: int, doing: str = "Reading") -> None:
+def show_progress(done: int, total: int, doing: str = "Reading", things: str = "files") -> None:
     """One line on stderr that rewrites itself, and is wiped at the end."""
-    line = f"{doing} {done:,} of {total:,} files"
+    line = f"{doing} {done:,} of {total:,} {things}"
     print(" " * len(line) if done == total else line, end="\r", file=sys.stderr, flush=True)

@@ -1,5 +1,7 @@
 """The MCP server, on standard input and output."""
 
+import asyncio
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -27,10 +29,15 @@ _RESEARCH_PARAMETERS = {
     "properties": {"question": {"type": "string"}},
     "required": ["question"],
 }
+_FACT_CHECK_PARAMETERS = {
+    "type": "object",
+    "properties": {"draft": {"type": "string"}},
+    "required": ["draft"],
+}
 
 
 class McpService:
-    """The model, the limits and further tools in `options` are for `research` alone."""
+    """The model and the further tools in `options` are for `research` alone."""
 
     def __init__(self, options: Options, output: str | Path | None) -> None:
         self._options = options
@@ -76,7 +83,13 @@ class McpService:
         research = types.Tool(
             name="research", description=prompt("mcp_research"), input_schema=_RESEARCH_PARAMETERS
         )
-        return types.ListToolsResult(tools=[*tools, research, *self._notebook.offered])
+        fact_check = types.Tool(
+            name="fact_check",
+            description=prompt("mcp_fact_check"),
+            input_schema=_FACT_CHECK_PARAMETERS,
+            annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=False),
+        )
+        return types.ListToolsResult(tools=[*tools, research, fact_check, *self._notebook.offered])
 
     async def _call_tool(
         self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
@@ -88,8 +101,12 @@ class McpService:
             if any(params.name == tool.name for tool in self._notebook.offered):
                 said = await in_thread(lambda: self._notebook.call(params.name, arguments))
                 return _text(said, failed=False)
+            if params.name == "fact_check":
+                return await self._fact_check(context, arguments)
             if params.name not in names:
-                raise UsageError(f"There is no tool {params.name!r}. Use {', '.join(names)} or research.")
+                raise UsageError(
+                    f"There is no tool {params.name!r}. Use {', '.join(names)}, research or fact_check."
+                )
             result = await self._relay.call(Call(params.name, arguments))
         except NoteboundError as error:
             return _text(str(error), failed=True)
@@ -105,6 +122,30 @@ class McpService:
                 await context.session.report_progress(last.step, message=doing)
         assert isinstance(last, Answer)
         return last
+
+    async def _fact_check(
+        self, context: ServerRequestContext[Any], arguments: dict[str, Any]
+    ) -> types.CallToolResult:
+        from notebound.apps.factcheck.run import check_text
+        from notebound.apps.factcheck.text import summary
+
+        if arguments.keys() != {"draft"} or not isinstance(arguments["draft"], str):
+            raise UsageError("fact_check takes one argument, draft, which is text.")
+        loop, is_over = asyncio.get_running_loop(), threading.Event()
+
+        def progress(doing: str, done: int, total: int) -> None:
+            if is_over.is_set():
+                raise NoteboundError("The check was cancelled.")
+            if doing == "Checking":
+                asyncio.run_coroutine_threadsafe(context.session.report_progress(done, total), loop).result()
+
+        try:
+            checked = await in_thread(lambda: check_text(arguments["draft"], self._options, progress))
+        finally:
+            is_over.set()
+        result = _text("\n".join(line for line, _ in summary(checked, everything=True)), failed=False)
+        result.structured_content = checked.as_json()
+        return result
 
 
 def _answered(answer: Answer) -> types.CallToolResult:

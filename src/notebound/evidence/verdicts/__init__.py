@@ -1,0 +1,1 @@
+"""The verdict on a statement: the checks of an answer, tried on each passage that was found for it."""
