@@ -167,9 +167,13 @@ class SessionNotes:
 def shown(note: Note) -> str:
     """A note as a model sees it. The id comes first, where clipping cannot take it."""
     if note.by_user:
-        return f"[{note.id}] (the user's line, not checked) {_ID.sub('', note.text)}"
+        return f"[{note.id}] (the user's line, not checked) {without_id(note.text)}"
     warning = "(stale: its source has changed) " if note.stale else ""
-    return f"[{note.id}] {warning}{_ID.sub('', note.line)}"
+    return f"[{note.id}] {warning}{without_id(note.line)}"
+
+
+def without_id(line: str) -> str:
+    return _ID.sub("", line)
 
 
 def _key(note: Note) -> str:

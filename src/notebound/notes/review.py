@@ -99,7 +99,12 @@ class Reviewer:
         return self._result(status, checked, why, held, next_step)
 
     def _must_cite(self, text: str) -> bool:
-        """Code may write what needs no source, such as the list of the documents."""
+        """Code may write what needs no source, such as the list of the documents. So may the user."""
+        notes = [self._state.notes.current.get(note_id) for note_id in cited_ids(text)]
+        if notes and all(
+            note and (note.remembered or (note.by_user and not self.writes_prose)) for note in notes
+        ):
+            return False
         return self._state.researching and (self.writes_prose or ALL_NOTES in text or bool(cited_ids(text)))
 
     async def _problems(self, draft: Draft, new: str) -> list[str]:

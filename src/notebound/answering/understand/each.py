@@ -11,6 +11,7 @@ from notebound.answering.understand.scope import find_scope, is_encyclopaedia
 from notebound.answering.understand.wording import Word, plainly, words_of
 from notebound.documents.library import Clause, Library
 from notebound.documents.text.languages import DEFAULT
+from notebound.documents.text.periods import years_in
 
 _OF = r"(?:one )?of (?:the|these|those|our|my) "
 _WHICH = re.compile(rf"(?i)(?:which|do any|how many) (?P<of>{_OF})?(?P<rest>.+)")
@@ -28,6 +29,7 @@ _ANY_AGREEMENT = ("contract", "agreement")
 _SINGULAR = {"are": "Is", "is": "Is", "were": "Was", "was": "Was", "do": "Does", "does": "Does"}
 _MOST_DESCRIBING = 2
 _MOST_OF_A_KIND = 10_000
+_PASSAGES = 20
 _FIRST_LINES = 200
 
 
@@ -35,6 +37,10 @@ class Each(Struct, frozen=True):
     question: str
     """As it is put to one document."""
     sources: list[str]
+    rows: dict[str, list[str]] = {}
+    """The documents of each name, where there are `columns`."""
+    columns: dict[str, str] = {}
+    """The question for each of several things to compare them on."""
 
 
 def asked_of_each(library: Library, text: str, among: Sequence[str] = ()) -> Each | None:
@@ -87,16 +93,41 @@ def _compare(library: Library, text: str, among: Sequence[str]) -> Each | None:
     for pattern in (_COMPARE, _COMPARE_TOPIC):
         if not (found := pattern.fullmatch(text)) or is_encyclopaedia(library):
             continue
-        named = [_named(library, name, among) for name in _AND.split(found["names"])]
-        if all(named):
-            topic = re.sub(r"(?i)^(?:the|their) ", "", found["topic"])
-            asks = any(
-                word.is_a("which", "auxiliaries") or word.text == "whether"
-                for word in words_of(topic, DEFAULT)
-            )
-            sources = list(dict.fromkeys(source for each in named for source in each))
-            return Each(f"{topic}?" if asks else f"What is the {topic}?", sources)
+        named = {name: _named(library, name, among) for name in _AND.split(found["names"])}
+        if all(named.values()):
+            sources = list(dict.fromkeys(source for each in named.values() for source in each))
+            topics = _topics(library, found["topic"], sources)
+            if len(topics) == 1:
+                return Each(_question_on(topics[0]), sources)
+            rows = named if len(named) > 1 else {source: [source] for source in sources}
+            return Each("", sources, rows, {topic: _question_on(topic) for topic in topics})
     return None
+
+
+def _topics(library: Library, listed: str, sources: list[str]) -> list[str]:
+    """What the documents join, as in "research and development", stays joined. A last year is for all."""
+    topics: list[str] = []
+    for part in re.split(r"[,;] (?:and )?", listed):
+        first, *others = part.split(" and ")
+        topics.append(first)
+        for other in others:
+            joined = " ".join([*topics[-1].split()[-1:], "and", *other.split()[:1]]).lower()
+            passages = library.search(joined, _PASSAGES, sources=sources)
+            is_one = any(joined in " ".join(each.text.lower().split()) for each in passages)
+            topics.append(f"{topics.pop()} and {other}" if is_one else other)
+    *earlier, last = [re.sub(r"(?i)^(?:the|their) ", "", topic) for topic in topics if topic.strip()] or [
+        listed
+    ]
+    period = re.search(r" (?:in|for|during) (?:(?!in |for ).)+$", last)
+    when = period[0] if period and years_in(period[0]) else ""
+    return [*(topic if years_in(topic) else topic + when for topic in earlier), last]
+
+
+def _question_on(topic: str) -> str:
+    asks = any(
+        word.is_a("which", "auxiliaries") or word.text == "whether" for word in words_of(topic, DEFAULT)
+    )
+    return f"{topic}?" if asks else f"What {'are' if re.search('[^siu]s$', topic) else 'is'} the {topic}?"
 
 
 def _named(library: Library, name: str, among: Sequence[str]) -> list[str]:
@@ -106,7 +137,12 @@ def _named(library: Library, name: str, among: Sequence[str]) -> list[str]:
     if (phrase := _documents(bare)) and phrase[-1].text.endswith("s") and len(phrase) == 1:
         return _of_the_kind(library, phrase, among, pointed_at=True)
     noun = "" if phrase else " document"
-    return list(find_scope(library, f"What is in the {bare}{noun}?", DEFAULT, among).sources)
+    if scope := find_scope(library, f"What is in the {bare}{noun}?", DEFAULT, among).sources:
+        return list(scope)
+    # In a comparison the words are a name, also where other documents mention it.
+    names = Names(library, among or None)
+    called = [names.called(word) for word in words_of(bare, DEFAULT) if not word.is_small]
+    return sorted(set.intersection(*called)) if called else []
 
 
 def _documents(text: str) -> list[Word]:

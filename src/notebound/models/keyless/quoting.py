@@ -14,11 +14,13 @@ from notebound.answering.findings import Evidence, Findings
 from notebound.context.tokens import estimate_tokens
 from notebound.models.keyless.base import data_of
 from notebound.models.scripted import call
+from notebound.notes.notebook.memory import Remembered
 from notebound.session.events import ModelReply, ToolOk
 from notebound.session.steps import Step
 from notebound.session.values import Call
-from notebound.tools.builtin.across import EachHits
+from notebound.tools.builtin.across import EachHits, Table
 from notebound.tools.builtin.notes import Noted
+from notebound.tools.builtin.own_notes import Recollection
 
 _OPENINGS = {
     "answer": "Quoted from {}:",
@@ -28,6 +30,7 @@ _OPENINGS = {
     "each": "No sure answer was found. These are the closest passages of each document that you named:",
 }
 _CLOSEST = "No sure answer was found in {}."
+_YOURS = "In your own words:"
 _A_GLIMPSE = 200
 
 
@@ -37,6 +40,8 @@ class Line(Struct, frozen=True, array_like=True):
     text: str
     notes: tuple[int, ...] = ()
     after: str = ""
+    goes_on: bool = False
+    """It continues the line before, as a table's cell does."""
 
 
 class Outline(Struct, frozen=True):
@@ -90,6 +95,50 @@ def tabulate(hits: EachHits) -> ModelReply | Call:
     return _reply(calls, Outline([*map(Line, opening), *rows, Line(""), Line(hits.tally)], hits.sure))
 
 
+def side_by_side(table: Table) -> ModelReply | Call:
+    """A row for each document that was named, and a column for each thing to compare them on."""
+    calls: list[Call] = []
+    lines = [Line(_row(["Document", *table.columns])), Line(_row(["---"] * (len(table.columns) + 1)))]
+    for name, cells in table.rows:
+        lines.append(Line(f"| {_cell(name)} |"))
+        for cell in cells:
+            if cell and cell.evidence:
+                doubt = "" if cell.sure else " (not sure)"
+                lines.append(Line(f" {_cell(cell.gist)} ", (len(calls),), f"{doubt} |", goes_on=True))
+                calls += _notes([cell.evidence], "")
+            else:
+                lines.append(Line(" not found |" if cell else " not looked at |", goes_on=True))
+    if not calls:
+        return decline(f"These documents do not seem to say anything on: {plain(', '.join(table.columns))}.")
+    every = [cell for _, cells in table.rows for cell in cells]
+    if None in every:
+        lines += [Line(""), Line("The table is too large for the token limit. `notebound grid` asks it all.")]
+    return _reply(calls, Outline(lines, all(cell and cell.sure for cell in every)))
+
+
+def recount(recollection: Recollection) -> ModelReply | Call:
+    """Each quote is noted, and so found in its source again. The user's lines are cited as theirs."""
+    found, about = recollection.remembered, f" on {plain(recollection.topic)}" * bool(recollection.topic)
+    if not (found or recollection.users_notes):
+        return decline(
+            f"Your notes, your notebook and earlier sessions hold nothing{about}. "
+            "To search the documents, ask about them."
+        )
+    groups: dict[str, list[Line]] = {_YOURS: [Line(f"- [{key}]") for key in recollection.users_notes]}
+    for at, one in enumerate(found):
+        groups.setdefault(_origin(one), []).append(Line("- ", (at,)))
+    lines = [Line(f"From your notes and earlier work{about}. The documents were not searched again.")]
+    lines += [line for title, some in groups.items() if some for line in (Line(""), Line(title), *some)]
+    if not recollection.is_whole:
+        lines += [Line(""), Line("There is more. Ask about one subject, or see `notebound notebook`.")]
+    if not found:
+        return call("write_summary", text="\n".join(line.text for line in lines), sure=False)
+    calls = [call("add_note", text="", source=one.source, quote=one.words, line=one.line) for one in found]
+    return _reply(
+        calls, Outline(lines, recollection.is_whole and all(one.sure and not one.newer for one in found))
+    )
+
+
 def answer_from(step: Step) -> Call | None:
     """None unless the step's reply carries an outline. An answer that lost a quote is not sure."""
     if step.reply.opaque is None:
@@ -100,11 +149,14 @@ def answer_from(step: Step) -> Call | None:
     if not noted:
         return decline("No quote could be confirmed in its source. Ask again if the documents have changed.")
     is_whole = all(isinstance(result, ToolOk) for result in results)
-    lines = [
-        f"{line.text}{''.join(f'[{noted[at]}]' for at in line.notes)}{line.after}"
-        for line in outline.lines
-        if noted.keys() >= set(line.notes) and (is_whole or line.notes)
-    ]
+    lines: list[str] = []
+    for line in outline.lines:
+        if noted.keys() >= set(line.notes) and (is_whole or line.notes):
+            cited = "".join(f"[{noted[at]}]" for at in line.notes)
+            before = lines.pop() if line.goes_on and is_whole else ""
+            lines.append(
+                f"- {cited}" if line.goes_on and not is_whole else before + line.text + cited + line.after
+            )
     opening = (
         [] if is_whole else ["No sure answer was found: a quote is no longer in its source. These are:", ""]
     )
@@ -131,6 +183,19 @@ def decline(why: str) -> Call:
 def plain(text: str) -> str:
     """On one line, and with nothing that reads as a citation."""
     return re.sub(r"\[(?=\s*(?:n\d|all notes))", "(", " ".join(text.split()))
+
+
+def _origin(one: Remembered) -> str:
+    if one.kind == "own":
+        return _YOURS
+    title = f'Kept on {one.date}, for "{plain(one.question)}"' if one.question else "Cited earlier"
+    title = "Passages that you kept" if one.kind == "kept" and not one.question else title
+    newer = f". It may be out of date, so look at {plain(', '.join(one.newer))}" * bool(one.newer)
+    return f"{title}{' (not sure)' * (not one.sure)}{newer}:"
+
+
+def _row(cells: list[str]) -> str:
+    return f"| {' | '.join(map(_cell, cells))} |"
 
 
 def _cell(text: str) -> str:

@@ -4,16 +4,25 @@ from itertools import takewhile
 
 from notebound.context.view import Context
 from notebound.models.keyless.base import KeylessModel, data_of
-from notebound.models.keyless.quoting import answer_from, decline, not_found, quote, tabulate
+from notebound.models.keyless.quoting import (
+    answer_from,
+    decline,
+    not_found,
+    quote,
+    recount,
+    side_by_side,
+    tabulate,
+)
 from notebound.models.keyless.survey import Surveyor, after_listing
 from notebound.models.keyless.web_research import WebResearcher, belongs_to_the_web, has_web
 from notebound.models.scripted import Reply, call
 from notebound.session.events import Reminder, Result, ToolOk
 from notebound.session.steps import Step
 from notebound.session.values import Call
-from notebound.tools.builtin.across import EachHits
+from notebound.tools.builtin.across import EachHits, Table
 from notebound.tools.builtin.files import Listing
 from notebound.tools.builtin.hits import Hits
+from notebound.tools.builtin.own_notes import Recollection
 
 _HELP = (
     'Ask a question about the documents, or "What documents do you have?", or "Summarise" and one\'s name.'
@@ -56,6 +65,10 @@ def _after_search(context: Context, result: Result) -> Reply | None:
     """None where an earlier release stored the result in its own form."""
     if each := data_of(result, EachHits):
         return tabulate(each)
+    if table := data_of(result, Table):
+        return side_by_side(table)
+    if recollection := data_of(result, Recollection):
+        return recount(recollection)
     hits = data_of(result, Hits)
     if hits is None:
         is_stored = isinstance(result, ToolOk) and result.data is not None
@@ -65,7 +78,8 @@ def _after_search(context: Context, result: Result) -> Reply | None:
     if hits.survey and hits.intent == "listing":
         return _listing(hits.survey)
     if hits.own_note:
-        own = f"From your own note in notes.md, which no document was checked for:\n\n{hits.own_note.text}"
+        where = "line in the notebook" if hits.own_note.remembered else "note in notes.md"
+        own = f"From your own {where}, which no document was checked for:\n\n{hits.own_note.text}"
         return call("write_summary", text=own, sure=False)
     if hits.survey:
         return after_listing(hits.survey) or Surveyor().choose(context)

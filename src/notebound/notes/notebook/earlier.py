@@ -11,7 +11,9 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from notebound.answering.understand.earlier_work import remembered_topic
 from notebound.base.config import home
 from notebound.base.config.options import KEYLESS, NO_NOTEBOOK, Options
 from notebound.base.config.settings import Settings
@@ -53,7 +55,7 @@ class EarlierSessions:
         self._own = str(own / JOURNAL) if own else ""
 
     def answers(self, terms: Iterable[str], most: int) -> Iterator[tuple[str, Cited]]:
-        """Those of the sessions that hold most of the terms, each with its day. The latest come first."""
+        """Those of the sessions that hold most of the terms, each with its time. The latest come first."""
         wanted = _signs(terms)
         held = [
             (count, written, path)
@@ -80,7 +82,7 @@ class EarlierSessions:
         return now
 
     def _read(self, path: str) -> list[tuple[str, Cited]]:
-        """The closest passages, which a keyless model offers where it is not sure, are no findings."""
+        """Of closest passages, only the first. No answer from memory: it would revive a deleted one."""
         answers = []
         with suppress(OSError, msgspec.DecodeError), Path(path).open("rb") as file:
             options = msgspec.json.decode(file.readline(), type=_First).data.options
@@ -88,10 +90,11 @@ class EarlierSessions:
             for line in file if is_ours else ():
                 if b'"event":"turn_result"' in line[:100]:
                     result = msgspec.json.decode(line, type=_Result)
-                    if result.data.status == "answered" and (
-                        result.data.sure or options.model not in KEYLESS
-                    ):
-                        answers.append((result.time[:10], result.data))
+                    answer = result.data
+                    if not answer.sure and options.model in KEYLESS:
+                        answer = replace(answer, citations=answer.citations[:1])
+                    if answer.status == "answered" and remembered_topic(answer.question) is None:
+                        answers.append((result.time, answer))
         return answers
 
 

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from os.path import commonprefix
 from pathlib import Path
@@ -13,10 +14,12 @@ from msgspec.structs import replace
 
 from notebound.base.config.options import Options
 from notebound.documents.library import Library
+from notebound.documents.text.languages import DEFAULT
 from notebound.documents.text.relevance import Query, share
 from notebound.documents.text.terms import analyse
 from notebound.documents.text.words import split_words
 from notebound.evidence.quotes import QuoteNotFound, locate
+from notebound.notes.arrivals import Arrivals
 from notebound.notes.notebook.earlier import EarlierSessions
 from notebound.notes.notebook.entries import ASSISTANTS, BLOCK, Entry, entry_of
 from notebound.notes.notebook.file import NotebookFile, notebook_path
@@ -25,6 +28,7 @@ from notebound.notes.sources import Sources
 NOTEBOOK = "notebook"
 """The source that a model gives to cite a line of the person's own."""
 _CANDIDATES = 40
+_NEWER = 3
 _LOOSELY, _CLOSELY = 0.3, 0.6
 """Shares of a query's words."""
 
@@ -38,6 +42,11 @@ class Remembered(Struct, frozen=True, omit_defaults=True):
     date: str = ""
     question: str = ""
     """That it was quoted for. An earlier session's is not shown, since its words would outlive it."""
+    sure: bool = True
+    seen: str = ""
+    """When the documents were looked over for that question."""
+    newer: tuple[str, ...] = ()
+    """The documents that came or changed since, and bear on it."""
 
     def __str__(self) -> str:
         if self.kind == "own":
@@ -45,6 +54,8 @@ class Remembered(Struct, frozen=True, omit_defaults=True):
                 return self.words
             return f'(the user\'s own line; source "{NOTEBOOK}") {self.words}'
         why = f' for "{self.question}"' if self.kind == "kept" and self.question else ""
+        why += "; not sure" * (not self.sure)
+        why += f"; may be overturned by {', '.join(self.newer)}" * bool(self.newer)
         how = "kept" if self.kind == "kept" else "cited earlier"
         return (
             f'({how}{f" on {self.date}" * bool(self.date)}{why}; not noted yet) {self.source}: "{self.words}"'
@@ -66,7 +77,7 @@ class Memory:
         """
         if self._file is None:
             return []
-        language = self._library.languages()[0] if self._earlier else "en"
+        language = self._language()
         query = Query(words, language)
         if words.strip() and not query.terms:
             return []
@@ -76,7 +87,13 @@ class Memory:
         distinct: dict[tuple[str, str], Remembered] = {}
         for one in found:
             distinct.setdefault((one.source, one.words), one)
-        return list(islice(filter(None, map(self._located, distinct.values())), most))
+        return self._with_newer(list(islice(filter(None, map(self._located, distinct.values())), most)))
+
+    def own_lines(self, words: str) -> list[str]:
+        """The person's lines that may share words with these."""
+        language = self._language()
+        entries = self._entries(words, Query(words, language), language) if self._file else ()
+        return [one.words for one in entries if one.kind == "text" and not one.words.startswith(ASSISTANTS)]
 
     def own_line(self, quote: str) -> str | None:
         """The person's whole line that holds these words."""
@@ -85,6 +102,9 @@ class Memory:
         own = (entry_of(block[0]) for block in BLOCK.finditer(text) if "<!-- notebound" not in block[0])
         lines = (one.words for one in own if one.kind == "text" and not one.words.startswith(ASSISTANTS))
         return next((line for line in lines if words in line.casefold()), None)
+
+    def _language(self) -> str:
+        return self._library.languages()[0] if self._earlier else DEFAULT
 
     def _entries(self, words: str, query: Query, language: str) -> Iterator[Entry]:
         """The likeliest. Stemming them all would take longer than a question, so stems are sought as text."""
@@ -99,11 +119,22 @@ class Memory:
         return (entry for entry in map(entry_of, blocks) if not entry.superseded)
 
     def _cited(self, query: Query, most: int) -> Iterator[Remembered]:
-        for day, answer in self._earlier.answers(query.terms, most) if self._earlier else ():
+        for time, answer in self._earlier.answers(query.terms, most) if self._earlier else ():
+            asked = time[:10], answer.question, answer.sure, time
             for one in answer.citations:
-                yield Remembered(
-                    "cited", " ".join(one.quote.split()), one.source, one.line, day, answer.question
-                )
+                yield Remembered("cited", " ".join(one.quote.split()), one.source, one.line, *asked)
+
+    def _with_newer(self, found: list[Remembered]) -> list[Remembered]:
+        arrivals = Arrivals(self._library)
+
+        @cache
+        def newer(question: str, seen: str) -> tuple[str, ...]:
+            quotes = [one.words for one in found if (one.question, one.seen) == (question, seen)]
+            return tuple(
+                one.source for one in arrivals.bearing(arrivals.since(seen), question, quotes)[:_NEWER]
+            )
+
+        return [replace(one, newer=newer(one.question, one.seen)) if one.seen else one for one in found]
 
     def _located(self, one: Remembered) -> Remembered | None:
         """What this session leaves out of its documents, it does not remember either."""
@@ -133,7 +164,8 @@ def _remembered(entry: Entry) -> Iterator[Remembered]:
     if entry.kind == "text" and any(map(str.isalnum, entry.words)):
         yield Remembered("own", entry.words)
     for quote in entry.quotes:
-        yield Remembered("kept", quote.words, quote.source, quote.line, entry.date, entry.question)
+        asked = entry.date, entry.question, entry.sure or entry.kind == "passage", entry.basis.seen
+        yield Remembered("kept", quote.words, quote.source, quote.line, *asked)
 
 
 def _holding(needles: set[str], blocks: list[str]) -> list[int]:

@@ -1,8 +1,11 @@
 """Work across documents: one question put to each, and what changed between two."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from notebound.answering.findings import Evidence
+from notebound.answering.pipeline import Pipeline
+from notebound.documents.text.periods import years_in
 from notebound.documents.text.relevance import Query
 from notebound.documents.text.sentences import split_sentences
 from notebound.session.values import Shown
@@ -12,6 +15,7 @@ from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output
 
 MOST_DOCUMENTS = 20
+_NAMED = 3
 _NOTING_TOKENS = 100
 _A_TITLE, _LONGEST_EXCERPT = 45, 160
 
@@ -30,6 +34,31 @@ class EachHits(Struct, frozen=True):
     findings: list[Finding]
     sure: bool = False
     """Whether every document that was meant was looked at, and each answer is sure."""
+
+
+class Table(Struct, frozen=True):
+    columns: list[str]
+    rows: list[tuple[str, list[Finding | None]]]
+    """None for a cell that there was no room for."""
+
+
+def compare_on(run_context: RunContext, rows: dict[str, list[str]], columns: dict[str, str]) -> Output:
+    """Each column's question is put to each row's documents."""
+    pipeline, room = pipeline_for(run_context), run_context.allowance - 60
+    table, lines = Table(list(columns), []), []
+    for name, sources in rows.items():
+        cells: list[Finding | None] = []
+        table.rows.append((name, cells))
+        for column, question in columns.items():
+            cells.append(None)
+            if room > 0:
+                cell = _as_a_cell(_finding(pipeline, _of_its_year(question, name), sources), column, pipeline)
+                line = f"{name}, {column}: {_line(cell)}"
+                if (room := room - run_context.count(f"{line} {cell.gist}") - _NOTING_TOKENS) > 0:
+                    cells[-1] = cell
+                    lines.append(line)
+    lines += ["There is no room for the rest. Search for each."] * (room <= 0)
+    return _showing("\n".join(lines), table, [cell for _, cells in table.rows for cell in cells if cell])
 
 
 def search_each(run_context: RunContext, query: str, path: str = "") -> Output:
@@ -51,11 +80,7 @@ def ask_each(run_context: RunContext, question: str, sources: list[str]) -> Outp
     for number, source in enumerate(likeliest, 1):
         if pipeline.meaning:
             run_context.log(f"document {number} of {len(likeliest)}: {source}")
-        found = pipeline.answer(question, sources=[source])
-        finding = Finding(source)
-        if found.found:
-            best = found.evidence[0]
-            finding = Finding(source, best, found.sure, found.value or _excerpt(best.quote, question))
+        finding = _finding(pipeline, question, [source])
         room -= run_context.count(_line(finding)) + 1 + _NOTING_TOKENS * (not resources.traits.prompted)
         if room < 0:
             break
@@ -64,12 +89,45 @@ def ask_each(run_context: RunContext, question: str, sources: list[str]) -> Outp
     if others := len(library.files()) - len(sources):
         tally += f" The question was not taken to mean {others:,} of them."
     if left := len(sources) - len(findings):
-        tally += f" Not looked at: {left:,} more that were meant. `notebound grid` asks them all."
+        tally += f" Not looked at: {left:,} more that were meant."
+        unseen = sorted(set(sources) - {finding.source for finding in findings})
+        named = f" Give a path, such as {', '.join(unseen[:_NAMED])}."
+        tally += named if resources.traits.prompted else " `notebound grid` asks them all."
+    sure = not left and all(each.sure for each in findings if each.evidence)
+    return _showing("\n".join([tally, *map(_line, findings)]), EachHits(tally, findings, sure), findings)
+
+
+def _finding(pipeline: Pipeline, question: str, sources: list[str]) -> Finding:
+    """A sum's value is not in any one quote, so it is shown as the words of its first."""
+    found = pipeline.answer(question, sources=sources)
+    if not found.found:
+        return Finding(sources[0])
+    best, value = found.evidence[0], "" if found.sum else found.value
+    return Finding(best.source, best, found.sure and not found.sum, value or _excerpt(best.quote, question))
+
+
+def _as_a_cell(finding: Finding, column: str, pipeline: Pipeline) -> Finding:
+    """Bare words under a heading pass for a fact, so only a sure figure stands without its sentence."""
+    if not (evidence := finding.evidence) or (finding.sure and any(map(str.isdigit, finding.gist))):
+        return finding
+    held = Query(column).held_by(f"{evidence.place.heading} {evidence.quote}")
+    if not (finding.sure or pipeline.meaning or any(term.isalpha() for term in held)):
+        return Finding(finding.source)
+    return replace(finding, gist=_excerpt(evidence.quote, column))
+
+
+def _of_its_year(question: str, name: str) -> str:
+    """The 2023 report gives the figures of 2022 as well."""
+    years = years_in(name)
+    return f"{question[:-1]} in {min(years)}?" if len(years) == 1 and not years_in(question) else question
+
+
+def _showing(text: str, data: object, findings: list[Finding]) -> Output:
     quoted = [finding.evidence for finding in findings if finding.evidence]
     return Output(
-        "\n".join([tally, *map(_line, findings)]),
-        EachHits(tally, findings, not left and all(each.sure for each in findings if each.evidence)),
-        read=tuple(each.source for each in quoted),
+        text,
+        data,
+        read=tuple(dict.fromkeys(each.source for each in quoted)),
         shown=tuple(Shown(e.source, e.place.line, e.place.line + e.quote.count("\n")) for e in quoted),
     )
 

@@ -9,13 +9,15 @@ from notebound.answering.decide.showing import as_summary
 from notebound.answering.findings import Findings
 from notebound.answering.retrieve.words import Last
 from notebound.answering.understand.each import asked_of_each
+from notebound.answering.understand.earlier_work import remembered_topic
 from notebound.answering.understand.intent import intent_of
 from notebound.context.build import last_cited
+from notebound.evidence.values import Note
 from notebound.session.attachments import MENTION
-from notebound.tools.builtin.across import ask_each
+from notebound.tools.builtin.across import ask_each, compare_on
 from notebound.tools.builtin.files import Listing, list_files
 from notebound.tools.builtin.hits import Hits, as_hits, pipeline_for
-from notebound.tools.builtin.own_notes import own_note_on
+from notebound.tools.builtin.own_notes import own_note_on, recollect
 from notebound.tools.builtin.paths import sources_in_scope
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output
@@ -29,10 +31,15 @@ def search(run_context: RunContext, query: str, path: str = "") -> Output:
     is_the_users = query == state.turn.task
     query, _, mentioned = query.partition(MENTION)
     attached = [name for name in state.attached if name in mentioned and name in library.files()]
+    if (topic := remembered_topic(query)) is not None:
+        return recollect(run_context, topic)
     if is_the_users and (other := _other_than_a_question(run_context, query, sources or attached)):
         return other
     findings = _find(run_context, query, sources, state.questions_in_scope if is_the_users else [], attached)
     own_note = own_note_on(query, state.notes.current.values()) if not findings.sure else None
+    if not (own_note or findings.found):
+        kept = (Note("", line, by_user=True, remembered=True) for line in resources.memory.own_lines(query))
+        own_note = own_note_on(query, kept)
     narrowed = tuple(sources) if len(sources) < len(library.files()) and not path else ()
     output = as_hits(run_context, replace(findings, scope=findings.scope or narrowed), own_note=own_note)
     return output if is_the_users or narrowed else dataclasses.replace(output, scope=())
@@ -59,6 +66,8 @@ def _other_than_a_question(run_context: RunContext, query: str, sources: list[st
     if intent == "greeting":
         return Output("That is no question.", Hits(Findings(), intent))
     if intent != "listing" and (each := asked_of_each(library, query, sources)):
+        if each.columns:
+            return compare_on(run_context, each.rows, each.columns)
         return ask_each(run_context, each.question, each.sources)
     if intent in ("listing", "survey"):
         listed = list_files(run_context, unnoted=intent == "survey")
