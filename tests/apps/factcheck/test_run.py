@@ -88,6 +88,13 @@ def test_the_heading_says_whose_figures_are_meant_and_that_year_is_the_one_befor
     assert verdicts(checked) == ["contradicted", "supported", "supported", "contradicted"]
 
 
+def test_a_rise_or_a_fall_with_no_figure_is_read_from_the_row(check):
+    checked = check("# Seaway\n\nRevenue grew in 2024. Operating profit rose in 2024.")
+
+    assert verdicts(checked) == ["supported", "contradicted"]
+    assert checked[1].reason == "In the source it fell, from 910 to 840."
+
+
 def test_each_cell_of_a_row_is_checked_in_the_tables_scale(check):
     checked = check(
         "# Seaway\n\n| $ billions | 2024 | 2023 |\n|---|---|---|\n"

@@ -24,6 +24,13 @@ def is_of_change(words: str) -> bool:
     return any(cue.search(words) for cue in (_UP, _DOWN, _CHANGE))
 
 
+def has_a_direction(words: str) -> bool:
+    """One way only, and against no other thing, as "higher than its rival's" is."""
+    return bool(_UP.search(words)) != bool(_DOWN.search(words)) and not re.search(
+        r"\bthan\b(?! (?:in|a|the|last) )", words
+    )
+
+
 def says_down(words: str) -> bool:
     return bool(_DOWN.search(words)) and not _UP.search(words)
 

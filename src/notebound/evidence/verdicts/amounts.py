@@ -62,7 +62,9 @@ def in_row(finding: Finding, claim: Claim) -> Iterator[tuple[str, str]]:
     figure, (quoted,) = finding.figure, claim.quotes
     own = [amount for amount in quoted.amounts if _is_a_cell(amount)]
     rivals = [(_written(amount, figure), amount.header) for amount in own if is_alike(figure, amount)]
-    if is_a_change(figure, claim.words):
+    if not is_a_change(figure, claim.words):
+        rivals = [rival for rival in rivals if not cells.is_of_change(rival[1])]
+    else:
         labelled = [rival for rival in rivals if figure.percent and not _are_shares(own, rival[1])]
         rivals = labelled + [
             (

@@ -71,13 +71,16 @@ class Trial:
         return self.offer.label is not None
 
     @cached_property
-    def is_its_row(self) -> bool:
-        """Whether the statement gives only the row's label and some figures, so that code can decide."""
-        if is_negated(self.claim.words):
-            return False
+    def names_its_row(self) -> bool:
+        """Whether the statement gives only the row's label, and what may be said of its figures."""
         figures = content(" ".join(finding.figure.text for finding in self.findings))
         left = self.offer.lacking - FIGURE_WORDS - figures - content(self.offer.quoted.names)
-        return self.offer.label == 1 and bool(self.findings) and all(any(map(str.isdigit, w)) for w in left)
+        return self.offer.label == 1 and all(any(map(str.isdigit, word)) for word in left)
+
+    @property
+    def is_its_row(self) -> bool:
+        """Whether code can decide it by the row's figures."""
+        return self.names_its_row and bool(self.findings) and not is_negated(self.claim.words)
 
     @property
     def misreads_its_cells(self) -> bool:

@@ -14,6 +14,7 @@ from notebound.documents.text.document import STRUCK_OUT
 from notebound.evidence.checks.support import CLEAR, Chances, Pair
 from notebound.evidence.text import written_sum
 from notebound.evidence.values import Unverified
+from notebound.evidence.verdicts.trends import trend
 from notebound.evidence.verdicts.trial import Trial
 from notebound.evidence.verdicts.values import (
     SAYS_NOTHING,
@@ -94,10 +95,11 @@ def weigh(statement: Statement, offers: Sequence[Offer], opinions: Opinions | No
         _Scales(opinions),
         [Trial(statement, offer, offer is offers[0]) for offer in offers if not offer.is_far],
     )
+    ruling, by_offer = trend(trials), {trial.offer: trial for trial in trials}
     rest = (trial for at, trial in enumerate(trials[_MOST_DENYING:]) if at < _MOST_READ or trial.findings)
     trials = [*trials[:_MOST_DENYING], *sorted(rest, key=lambda trial: -trial.offer.share)]
-    ruling = _support(trials, scales) or _contradiction(trials, scales) or _neither(trials, scales)
-    if not ruling.is_open and (flaw := _flaw(next(t for t in trials if t.offer is ruling.offers[0]))):
+    ruling = ruling or _support(trials, scales) or _contradiction(trials, scales) or _neither(trials, scales)
+    if not ruling.is_open and (flaw := _flaw(by_offer[ruling.offers[0]])):
         ruling = replace(ruling, verdict="unsure", reason=f"{ruling.reason} But {flaw}.")
     holding = [trial.offer for trial in trials if trial.findings and not trial.unquoted]
     nearest = [trial.offer for trial in trials]
@@ -180,11 +182,11 @@ def _denial(trial: Trial, scales: _Scales, *, strictly: bool) -> Ruling | None:
     scales.prepare([trial, *(other for _, other in changed)])
     for change, other in changed:
         entailed, contradicted = scales.of(other)
-        if entailed >= _ENTAILED_ONCE_CHANGED or (
-            not strictly and contradicted < _UNLIKELY and share >= _HALF and is_denied()
-        ):
+        fits = bool(other.findings) and contradicted < _UNLIKELY and share >= _HALF and not strictly
+        if entailed >= _ENTAILED_ONCE_CHANGED or (fits and is_denied()):
             return Ruling("contradicted", change.reason, offers, 1)
-    if not trial.unquoted and is_denied():
+    is_beside_the_point = changed and not trial.doubts and scales.of(changed[0][1])[0] < _UNLIKELY
+    if not (trial.unquoted or is_beside_the_point) and is_denied():
         return Ruling("contradicted", _told(trial.doubts[0]) if trial.doubts else SAYS_OTHERWISE, offers, 1)
     return None
 
