@@ -4,13 +4,11 @@ import re
 from dataclasses import replace
 
 from notebound.answering.checker import Checker
-from notebound.answering.understand.references import kinds_of
 from notebound.apps.factcheck.claims import Drafted
 from notebound.apps.factcheck.opinions import claims_nothing, may_be_opinion
 from notebound.apps.factcheck.results import LABELS
 from notebound.apps.factcheck.subjects import Subject, Subjects
-from notebound.documents.library import Document, Unreadable
-from notebound.documents.text.periods import years_in
+from notebound.documents.library import Unreadable
 from notebound.errors import Outdated
 from notebound.evidence.checks.wording import content
 from notebound.evidence.verdicts.values import Ruling
@@ -71,9 +69,7 @@ def _of_a_sentence(subject: Subject, checker: Checker) -> Ruling:
 
 def _elsewhere(subject: Subject, ruling: Ruling, checker: Checker) -> Ruling:
     """Another document cannot stand in for the one that the draft means, but the writer should hear of it."""
-    if subject.why == "named" and any(
-        _is_particular(checker.library.document(s)) for s in subject.sources[:3]
-    ):
+    if subject.why == "named" and subject.is_particular:
         return ruling
     if not checker.fits_better_elsewhere(subject.statement, subject.sources, ruling):
         return ruling
@@ -90,13 +86,6 @@ def _elsewhere(subject: Subject, ruling: Ruling, checker: Checker) -> Ruling:
             "not_found", f"It cites {meant}, which does not seem to say this. {source} does.", other.offers, 1
         )
     return Ruling("unsure", f"{source} says so, but the draft seems to speak of {meant}.", other.offers, 1)
-
-
-def _is_particular(document: Document) -> bool:
-    """No other document speaks for an agreement, a paper or a report. For a handbook's page, one may."""
-    return bool(
-        document.parties or document.reference or document.authors or years_in(document.title)
-    ) or "agreements" in kinds_of(document.title)
 
 
 def _together(rulings: list[Ruling]) -> Ruling:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from notebound.answering.understand.references import kinds_of
 from notebound.answering.understand.scope import Scope, find_scope
 from notebound.answering.understand.wording import language_of
 from notebound.apps.factcheck.claims import Drafted
@@ -50,6 +51,7 @@ _FOUND_THAT = re.compile(
     r"(?:also )?(?:f[io]u?nd|report|show|conclude|note|observe|estimate|argue)\w* that "
 )
 _AND_OTHERS = r" et al\b\.?| (?:and|&) (?:colleagues|co-?workers|co-?authors)"
+_FEW_WORDS = 5
 _TITLE = 0.8
 _MOST_COMPARED = 12
 
@@ -66,6 +68,7 @@ class Subject:
     """A source that it cites and the folder lacks."""
     leans: bool = False
     """Whether it takes its subject from the sentence before."""
+    is_particular: bool = False
 
 
 class Subjects:
@@ -96,7 +99,8 @@ class Subjects:
         for heading in drafted.headings:
             period = period_of(heading).within(period)
         is_headed = any(self._scope(heading).sources for heading in drafted.headings)
-        topic = [*drafted.headings[-1:] * (not is_headed), *[self._previous] * (leans and not sources)]
+        needs_more = leans and (not sources or len(content(words)) < _FEW_WORDS)
+        topic = [*drafted.headings[-1:] * (not is_headed), *[self._previous] * needs_more]
         said = self._standing_alone(statement(asserted(words)) or words, period)
         said = self._without_authors(said, sources) if why else said
         self._remember(words, sources, why)
@@ -108,11 +112,23 @@ class Subjects:
             why,
             missing,
             leans,
+            self.are_particular(sources),
         )
 
     def was_found_in(self, source: str) -> None:
         """A next sentence such as "The trial ran for a year" is about the same document."""
         self._found = (source,)
+
+    def are_particular(self, sources: tuple[str, ...]) -> bool:
+        """No other document speaks for an agreement, a paper or a report. For a handbook's page, one may."""
+        return any(
+            each.parties
+            or each.reference
+            or each.authors
+            or years_in(each.title)
+            or "agreements" in kinds_of(each.title)
+            for each in map(self._library.document, sources[:3])
+        )
 
     def is_a_reference(self, note: str) -> bool:
         text = self._notes.get(note, "")
@@ -146,7 +162,11 @@ class Subjects:
         own = () if _PRONOUN.match(words) or words.startswith(("It ", "Its ", "They ")) else self._own(words)
         if own:
             return (headed if set(own) & set(headed) and len(headed) < len(own) else own), "named"
-        if self._named and not set(self._named) <= set(headed) and (leans or not headed):
+        if (
+            self._named
+            and not set(self._named) <= set(headed)
+            and (leans or (not headed and self.are_particular(self._named)))
+        ):
             return self._named, "named" if leans else "carried"
         if headed:
             return headed, "named"

@@ -29,6 +29,8 @@ _NAME = re.compile(r"(?<![\w'’])([^\W\d][\w.]*) [#(]?$")
 _ORDINAL = re.compile(r"\d(?:st|nd|rd|th)\b")
 _ABOUT = re.compile(r"(?i)(?:about|around|approx\w*\.?|roughly|some|nearly|almost|close to|circa|[~≈]) ?$")
 _ABOVE = re.compile(r"(?i)(?:more than|over|above|at least|exceed\w*|upwards of|>) ?$")
+_OVER = re.compile(r"(?i)(?:more than|over|above) ?$")
+_HOUR, _SECONDS_A_MONTH = ("time", Decimal(3600)), Decimal(2_629_800)
 _BELOW = re.compile(r"(?i)(?:less than|fewer than|under|below|nearly|almost|<) ?$")
 _DENIED = re.compile(r"(?i)(?:\bnot|n['’]t|\brather than|\binstead of)(?: (?:the|by|to|at|an?|of))? $")
 _REFUTED = re.compile(
@@ -133,6 +135,31 @@ def figures_of(words: str, claim: Claim, quotes: Sequence[Quoted]) -> Iterator[Q
 
 def is_refuted(figure: Quantity, words: str) -> bool:
     return bool(_DENIED.search(words, 0, figure.start) or _REFUTED.match(words, figure.end))
+
+
+def may_mean(figure: Quantity, words: str, theirs: Quantity) -> bool:
+    """Whether a figure that does not pass for the source's could still be a loose way to say it."""
+    ours, other = (q.values[0].scaleb(q.power or 0) for q in (figure, theirs))
+    if figure.unit and theirs.unit and figure.unit != theirs.unit:
+        if _HOUR in (figure.unit, theirs.unit) and ours != other:  # Forty hours may be a week of work.
+            return True
+        other *= _ratio(theirs.unit, figure.unit)
+    before = words[: figure.start]
+    is_bounded = (_OVER.search(before) and other > ours) or (_BELOW.search(before) and other < ours)
+    return bool(is_bounded or (_ABOUT.search(before) and _is_within(other, ours, 12)))
+
+
+def _ratio(held: tuple[str, Decimal], stated: tuple[str, Decimal]) -> Decimal:
+    """Of two units. 0 if they measure different things."""
+    if held[0] == stated[0]:
+        return held[1] / stated[1]
+    if {held[0], stated[0]} != {"time", "months"}:
+        return Decimal(0)
+    return held[1] / stated[1] * (_SECONDS_A_MONTH if held[0] == "months" else 1 / _SECONDS_A_MONTH)
+
+
+def _is_within(exact: Decimal, stated: Decimal, percent: int) -> bool:
+    return abs(exact - stated) <= exact * percent / 100
 
 
 def clause_of(figure: Quantity, figures: Sequence[Quantity], words: str) -> str:
@@ -261,11 +288,22 @@ class _Audit:
             return False
         ratio = Decimal(1)
         if held and held.unit and figure.unit:
-            if held.unit[0] != figure.unit[0]:
+            if not (ratio := _ratio(held.unit, figure.unit)):
                 return False
-            ratio = held.unit[1] / figure.unit[1]
+            if ratio != 1 and not any(
+                _is_within(r.size * ratio, v, 10) for r in readings for v in figure.values
+            ):
+                return self._is_hedged(figure) and self._agrees_in_size(figure, readings, ratio)
+            if held.unit[0] != figure.unit[0]:  # A month has no one length.
+                return True
         elif held and held.currency and figure.unit and "pound" not in figure.text:
             return False
+        return self._agrees_in_size(figure, readings, ratio)
+
+    def _is_hedged(self, figure: Quantity) -> bool:
+        return any(cue.search(self._words, 0, figure.start) for cue in (_ABOUT, _ABOVE, _BELOW))
+
+    def _agrees_in_size(self, figure: Quantity, readings: Sequence[Reading], ratio: Decimal) -> bool:
         return any(
             self._is_near(reading.size.scaleb(-power) * ratio, value, figure)
             for reading in readings
@@ -291,6 +329,8 @@ class _Audit:
             and rounds_to(exact, stated.normalize())
             and abs(exact - stated) <= exact / 10
         ):
+            return True
+        if _ABOUT.search(before) and _is_within(exact, stated, 4):
             return True
         if _ABOVE.search(before):
             return stated < exact <= stated * Decimal("1.25")

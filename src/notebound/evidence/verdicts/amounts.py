@@ -3,17 +3,23 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import pairwise, permutations
 
 from notebound.documents.tables.amounts import Amount
 from notebound.documents.text.periods import find_dates, years_in
 from notebound.documents.text.quantities import SCALES, Quantity
+from notebound.documents.text.sentences import split_sentences
 from notebound.evidence.checks import cells, sums, timing
 from notebound.evidence.checks.claims import Claim
-from notebound.evidence.checks.figures import Finding, audit
+from notebound.evidence.checks.figures import NOT_QUOTED, Finding, audit, may_mean
 from notebound.evidence.checks.wording import content
 
 _MOVED_BY = re.compile(rf"(?i)(?:{cells.MOVED})(?: (?:by|of))?(?: (?:about|around|roughly|nearly|some))? $")
 _MORE_OR_LESS = re.compile(r" (?:higher|lower|more|less|above|below|increase|decrease|rise|fall|drop)\b")
+_IN_ALL = re.compile(r"(?i)\b(?:total|in all|altogether|together|combined|overall)\b")
+_GAP = re.compile(r"\b(?:more|fewer|less|longer|shorter|higher|lower|older|younger|apart)\b")
+_OUT_OF = re.compile(r"(?:\s\w+)?\s(?:out\s)?of\s(?:the\s)?|/")
+_MOST_TERMS = 4
 _NEAR = 40
 _IN_A_NAME = re.compile(r"(?:[A-Za-z]-?|[/.]|\[[\d,–\s-]*|(?:Table|Figure|Section) )$")
 """What stands before the number in COVID-19, an address or a reference."""
@@ -51,10 +57,28 @@ def in_prose(finding: Finding, claim: Claim) -> list[str]:
             or _IN_A_NAME.search(quoted.document.text, max(theirs.start - _NEAR, 0), theirs.start)
         )
         if not (is_a_day or is_a_word or _is_a_cell(amount)) and is_alike(finding.figure, amount):
+            if may_mean(finding.figure, claim.words, theirs) and finding.fault == NOT_QUOTED:
+                return []
             near = content(quoted.document.text[max(theirs.start - _NEAR, 0) : theirs.end + _NEAR])
             written = _SPELT_OUT.sub(r"\1", " ".join(theirs.text.split()))
             rivals[written] = len(said & near) + len(said & content(quoted.around(theirs.start)))
     return sorted((each for each in rivals if each != finding.figure.text), key=lambda each: -rivals[each])
+
+
+def likely_sums(figure: Quantity, claim: Claim) -> Iterator[str]:
+    """What a writer may have worked out from one sentence's few figures, going by the claim's own words."""
+    (quoted,), words = claim.quotes, claim.words
+    for start, end in split_sentences(quoted.document.text, quoted.span.start, quoted.span.end):
+        inside = [a for a in quoted.amounts if start <= a.quantity.start < end and not _is_a_cell(a)]
+        alike = [a.operand for a in inside if is_alike(figure, a) and not a.quantity.sign]
+        counts = [a for a in inside if a.quantity.is_bare and not years_in(a.quantity.text)]
+        if 1 < len(alike) <= _MOST_TERMS and _IN_ALL.search(words):
+            yield " + ".join(alike)
+        if 1 < len(alike) <= _MOST_TERMS and (is_a_change(figure, words) or _GAP.search(words, figure.end)):
+            yield from (f"{one} - {other}" for one, other in permutations(alike, 2))
+        for part, whole in pairwise(counts if figure.percent else ()):
+            if _OUT_OF.fullmatch(quoted.document.text, part.quantity.end, whole.quantity.start):
+                yield f"{part.operand} / {whole.operand} * 100"
 
 
 def in_row(finding: Finding, claim: Claim) -> Iterator[tuple[str, str]]:
@@ -100,6 +124,8 @@ def as_sentences(findings: Sequence[Finding], claim: Claim) -> str:
             column = f" ({length}{amount.header})" if amount.header else ""
             trend = f", and {moved[0]}" if moved and not is_change else ""
             told.append(" ".join(f"{subject} {verb} {finding.figure.text} {when}{column}{trend}.".split()))
+        elif finding.worked:
+            told.append(f"That comes to {finding.figure.text}.")
     return " ".join(dict.fromkeys(told))
 
 

@@ -47,7 +47,13 @@ class Trial:
 
     @cached_property
     def audited(self) -> tuple[list[Finding], list[Unverified]]:
-        return audit(self.claim)
+        claim = self.claim
+        found = audit(claim)
+        lacking = [finding.figure for finding in found[0] if finding.fault == NOT_QUOTED]
+        if sums := tuple(each for figure in lacking for each in amounts.likely_sums(figure, claim)):
+            worked = audit(replace(claim, grounds=replace(claim.grounds, calculated=sums)))
+            return found if worked[1] else worked
+        return found
 
     @property
     def findings(self) -> list[Finding]:
