@@ -34,8 +34,10 @@ _DENIED = 0.8
 """Enough where an exact check agrees, or the passage has most of the statement's words."""
 _CERTAIN = 0.97
 """Needed of the best passage where it has few of them."""
+_UNRELATED = -6
+"""The reranker's odds."""
 _UNLIKELY = 0.1
-_SOME, _MUCH, _HALF, _MOST = 0.25, 0.4, 0.5, 0.6
+_SOME, _HALF, _MOST = 0.25, 0.5, 0.6
 """Shares of a statement's words."""
 _WORK = re.compile(r"(?i)\b(?:studies|reports|literature|others)\b")
 _SEVERAL_WORKS = re.compile(r"\[\d+[,–-]")
@@ -73,7 +75,7 @@ class _Scales:
         """A small model doubts any claim with a word of its own, but knows when a figure is in its place."""
         entailed, contradicted = self.of(trial)
         if not trial.findings:
-            return entailed >= (CLEAR if trial.offer.share >= _MUCH else _ENTAILED)
+            return entailed >= (CLEAR if trial.offer.share >= _HALF else _ENTAILED)
         least = _SOME if trial.is_first or trial.offer.label == 1 else _MOST
         is_close = contradicted < _UNLIKELY and trial.offer.share >= least
         if entailed >= _LIKELY or not (is_close and self._opinions and self._opinions.is_small):
@@ -171,7 +173,8 @@ def _denial(trial: Trial, scales: _Scales, *, strictly: bool) -> Ruling | None:
 
     def is_denied() -> bool:
         if not may_deny:
-            return trial.is_first and not strictly and scales.of(trial)[1] >= _CERTAIN
+            is_on_the_matter = trial.is_first and trial.offer.odds > _UNRELATED
+            return is_on_the_matter and not strictly and scales.of(trial)[1] >= _CERTAIN
         return scales.of(trial)[1] >= (_DENIED if is_backed else CLEAR)
 
     changed = (
