@@ -3,8 +3,8 @@
     python benchmarks/fit_weights.py FOLDER [--tables TABLE...] [--unseen] [--cache FILE]
 
 FOLDER holds the sets that `FAMILIES` and `BY_WORDS` name; docs/benchmarks.md says where each comes from. The
-tables are fitted in the pipeline's order, each on what the tables before it bring up. `--unseen` changes no
-file, and prints the figures instead. `--cache` keeps the models' results for the next run.
+tables are fitted in the pipeline's order, each on what the tables before it bring up. `--unseen` then prints
+the figures, which changes no file. `--cache` keeps the models' results for the next run.
 """
 
 import argparse
@@ -14,14 +14,17 @@ import shelve
 from collections import Counter
 from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from everyday import Asked, ask_all, figures
 
 from notebound.answering.candidate import Candidate
+from notebound.answering.decide.outcome import Outcome
 from notebound.answering.neural.meaning import Meaning
 from notebound.answering.process import PROCESS
+from notebound.answering.rank import rank
 from notebound.answering.retrieve.links import Trail
 from notebound.answering.retrieve.words import Words
 from notebound.answering.understand.query import Query, query_of
@@ -34,11 +37,11 @@ FAMILIES = {
     **{kind: [f"people-{kind}"] for kind in ("covidfaq", "doc2dial", "emanual", "privacyqa", "qmsum")},
     "firm": [OWN],
 }
-BY_WORDS = {"hotpotqa": 100, "2wiki": 100, "musique": 140, "multihop-rag": 36, "xquad-en-half": 100}
+BY_WORDS = {"hotpotqa": 50, "2wiki": 30, "musique": 140, "multihop-rag": 36, "xquad-en-half": 60}
 """Only so many of their first questions are fitted on, and only without the models."""
-MOST = 70
+MOST = 50
 """Of any other set, the questions after these are not fitted on."""
-TRUST, REFUSED = 0.96, 0.035
+TRUST, REFUSED = 0.955, 0.03
 """What the thresholds give on the fitted sets."""
 DECAY = 0.3
 
@@ -68,16 +71,46 @@ def is_right(asked: Asked, each: Candidate) -> bool:
 
 
 def choice(family: str, asked: Asked, candidates: Sequence[Candidate]) -> Iterator[Example]:
+    """A question that follows none counts as a change of subject, after the one before it in its set."""
+    cases, sources = asked.questions.cases, asked.questions.sources
+    before = [] if asked.earlier else cases[cases.index(asked.case) - 1].gold_docs[:1]
+    last = {sources.get(str(name)): {"last_source": 1} for name in before}
     if any(marks := [is_right(asked, each) for each in candidates]):
-        yield Example(family, [dict(each.signals) for each in candidates], marks)
+        yield Example(family, [each.signals | last.get(each.source, {}) for each in candidates], marks)
 
 
 def for_words(family: str, asked: Asked) -> Iterator[Example]:
     return choice(family, asked, words_for(asked).search(asked.pipeline.library, asked.last))
 
 
+def for_pool(family: str, asked: Asked) -> Iterator[Example]:
+    return choice(family, asked, pool_for(asked))
+
+
+def for_short_list(family: str, asked: Asked) -> Iterator[Example]:
+    rank(query_for(asked), pool := pool_for(asked), asked.pipeline.meaning)
+    return choice(family, asked, [each for each in pool if "reranker" in each.signals])
+
+
+def pool_for(asked: Asked) -> list[Candidate]:
+    if not hasattr(asked, "pool"):
+        words = words_for(asked)
+        asked.pool = asked.pipeline.by_meaning(words, words.search(asked.pipeline.library, asked.last))
+    return asked.pool
+
+
+def outcome_for(asked: Asked) -> Outcome:
+    """Worked out again only once the ranking has changed."""
+    if getattr(asked, "ranked_by", None) != WEIGHTS["rank"]:
+        asked.outcome, _ = asked.pipeline.outcome(query_for(asked), asked.last)
+        asked.ranked_by = dict(WEIGHTS["rank"])
+    return asked.outcome
+
+
 def for_link(family: str, asked: Asked) -> Iterator[Example]:
     """Along the trail that the present weights take."""
+    if not asked.spans_documents and asked.questions.cases.index(asked.case) % 4:
+        return  # A sample of the others will do.
     library, words = asked.pipeline.library, words_for(asked)
     if not (found := words.search(library, asked.last)):
         return
@@ -91,7 +124,7 @@ def for_link(family: str, asked: Asked) -> Iterator[Example]:
 
 
 def for_rank(family: str, asked: Asked) -> Iterator[Example]:
-    outcome, _ = asked.pipeline.outcome(query_for(asked), asked.last)
+    outcome = outcome_for(asked)
     return choice(
         family, asked, [e for e in (*outcome.leading[:1], *outcome.others) if "reader" in e.signals]
     )
@@ -99,14 +132,14 @@ def for_rank(family: str, asked: Asked) -> Iterator[Example]:
 
 def for_sure(family: str, asked: Asked) -> Iterator[Example]:
     """People often marked only one of several right passages, so their sets count for less."""
-    outcome, _ = asked.pipeline.outcome(query_for(asked), asked.last)
+    outcome = outcome_for(asked)
     if "opinion" in outcome.signals and outcome.shape == "answer" and not outcome.signals["doubted"]:
         weight = 0.25 if asked.questions.name.startswith("people") else 1
         yield Example(family, [outcome.signals], [is_right(asked, outcome.leading[0])], weight)
 
 
 def for_found(family: str, asked: Asked) -> Iterator[Example]:
-    outcome, _ = asked.pipeline.outcome(query_for(asked), asked.last)
+    outcome = outcome_for(asked)
     if "words" in outcome.signals and ("reranker" in outcome.signals) == bool(asked.pipeline.meaning):
         yield Example(family, [outcome.signals], [asked.case.answerable])
 
@@ -115,11 +148,13 @@ TABLES: dict[str, Callable[[str, Asked], Iterator[Example]]] = {
     "words": for_words,
     "link": for_link,
     "found_by_words": for_found,
+    "pool": for_pool,
+    "short_list": for_short_list,
     "rank": for_rank,
     "sure": for_sure,
     "found": for_found,
 }
-WITH_MODELS = ("rank", "sure", "found")
+WITH_MODELS = ("pool", "short_list", "rank", "sure", "found")
 
 
 def fit(table: str, examples: list[Example]) -> None:
@@ -214,41 +249,43 @@ def main() -> None:
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES), metavar="TABLE")
     parser.add_argument("--unseen", action="store_true")
-    parser.add_argument("--limit", type=int, metavar="N", help="score only so many questions of a set")
     parser.add_argument("--cache", metavar="FILE")
     arguments = parser.parse_args()
     meaning = remembering(shelve.open(arguments.cache) if arguments.cache else {})  # noqa: SIM115
-    sets = [(family, name, MOST) for family, names in FAMILIES.items() for name in names]
-    sets += [(name, name, most) for name, most in BY_WORDS.items()] * bool(
-        {*arguments.tables} - {*WITH_MODELS}
-    )
-    asked = [
-        (family, each) for family, name, most in sets for each in ask_all(arguments.folder / name, None, most)
+    sets = [
+        (family, name, None if name == OWN else MOST) for family, names in FAMILIES.items() for name in names
     ]
+
+    @cache
+    def asked(with_models: bool) -> list[tuple[str, Asked]]:
+        chosen = sets if with_models else [*sets, *((name, name, most) for name, most in BY_WORDS.items())]
+        models = meaning if with_models else None
+        return [
+            (f, each) for f, name, most in chosen for each in ask_all(arguments.folder / name, models, most)
+        ]
+
     examples = {}
     for table in arguments.tables:
-        models = meaning if table in WITH_MODELS else None
         examples[table] = [
-            example
-            for family, each in asked
-            if not (models and family in BY_WORDS)
-            for example in TABLES[table](
-                family, replace(each, pipeline=replace(each.pipeline, meaning=models))
-            )
+            one for family, each in asked(table in WITH_MODELS) for one in TABLES[table](family, each)
         ]
         fit(table, examples[table])
         print(table, WEIGHTS[table], WEIGHTS["least"].get(table, ""), flush=True)
-        if not arguments.unseen:
-            save()
+        save()
+    if arguments.unseen:
+        score_unseen(arguments.folder, meaning, examples)
+
+
+def score_unseen(folder: Path, meaning: Meaning, examples: dict[str, list[Example]]) -> None:
     pooled: dict[str, list[Asked]] = {"everyday and near": [], "people": []}
-    for family in list(FAMILIES)[:-1] if arguments.unseen else ():
-        for table in arguments.tables:
+    for family in list(FAMILIES)[:-1]:
+        for table in examples:
             fit(table, [each for each in examples[table] if each.family != family])
         for name in FAMILIES[family]:
-            answers = list(ask_all(arguments.folder / name, meaning, arguments.limit))
+            answers = list(ask_all(folder / name, meaning, MOST))
             pooled["people" if name.startswith("people") else "everyday and near"] += answers
             print(json.dumps({"set": name, **figures(answers)}), flush=True)
-    for name, answers in pooled.items() if arguments.unseen else ():
+    for name, answers in pooled.items():
         print(json.dumps({"set": name, **figures(answers)}))
 
 

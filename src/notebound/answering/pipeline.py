@@ -94,6 +94,8 @@ class Pipeline:
         return outcome, links
 
     def _answer(self, request: Request, last: Last | None) -> Findings:
+        if last and request.means_the_last and last.source in (request.among or self.library.files()):
+            request = replace(request, scope=Scope(((last.source,),)))
         scope = request.scope
         if scope.unknown:
             return Findings(doubts=(f"No document goes by the name {scope.unknown}.",))

@@ -1,7 +1,6 @@
 """Who judges whether quotes support claims: the small model if it is there, or a language model if named."""
 
 import asyncio
-import math
 import re
 import threading
 from collections.abc import Sequence
@@ -139,7 +138,7 @@ class HostedJudge:
 class AnswerJudge:
     """Asks the language model whether passages answer a question. A search calls it from a tool's thread."""
 
-    most, within = 5, math.inf
+    at_once = 5
 
     def __init__(self, options: Options, budget: Budget, session: Session) -> None:
         self._judge = HostedJudge(options, budget, session, "judge_answers")

@@ -22,13 +22,14 @@ _RELATED = 0.42
 """The cosine under which a passage in another language is not worth offering."""
 _NO_HEADING = "No heading names this subject, so there may be more on it in other words."
 _LONGEST_TITLE = 100
+_MOST_JUDGED = 3
+_CONVINCED = 2.0
 CERTAIN = 10.0
 
 
 class Judge(Protocol):
-    most: int
-    within: float
-    """It is asked about so many of the best candidates, if their scores are within so much of the best."""
+    at_once: int
+    """How many candidates it is given in one request."""
 
     def opinions(self, cases: Sequence[tuple[str, str, str]]) -> list[float]:
         """For each question, text and proposed answer, the logarithm of the odds that it is just the one.
@@ -95,24 +96,24 @@ def _clauses(ranked: list[Candidate], pool: Sequence[Candidate]) -> list[Candida
 
 
 def _judged(judge: Judge, query: Query, ranked: list[Candidate]) -> list[Candidate]:
-    """The judge chooses among the best, where they are close."""
-    candidates = [each for each in ranked[: judge.most] if ranked[0].score - each.score < judge.within]
-    cases = []
-    for each in candidates:
-        window = each.window
-        title = " ".join([each.source.rpartition(".")[0].replace("_", " "), window.passage.title])[
-            :_LONGEST_TITLE
-        ]
-        text = f"{title}. {window.background}{window.prose}"
-        cases.append((query.put_to(text, with_names=True), text, each.picked))
-    for each, odds in zip(candidates, judge.opinions(cases), strict=True):
-        each.signals["opinion"] = odds
-    highest = max(each.signals["opinion"] for each in candidates)
-    for each in candidates:
-        each.signals["outvoted"] = highest - each.signals["opinion"]
+    """A judge that takes one at a time hears the next only if that is close, or it is not yet convinced."""
+    heard, waiting = ranked[: judge.at_once], ranked[judge.at_once : _MOST_JUDGED]
+    opinions = judge.opinions([_case(query, each) for each in heard])
+    while waiting and ranked[0].score - waiting[0].score < _CONVINCED - max(*opinions, 0):
+        heard.append(waiting.pop(0))
+        opinions += judge.opinions([_case(query, heard[-1])])
+    for each, odds in zip(heard, opinions, strict=True):
+        each.signals |= {"opinion": odds, "outvoted": max(opinions) - odds}
         each.score += weigh("rank", {"outvoted": each.signals["outvoted"]})
-    first = sorted(candidates, key=lambda each: (each.signals["opinion"] != CERTAIN, -each.score))
+    first = sorted(heard, key=lambda each: (each.signals["opinion"] != CERTAIN, -each.score))
     return list(dict.fromkeys([*first, *ranked]))
+
+
+def _case(query: Query, candidate: Candidate) -> tuple[str, str, str]:
+    window, name = candidate.window, candidate.source.rpartition(".")[0].replace("_", " ")
+    title = f"{name} {window.passage.title}"[:_LONGEST_TITLE]
+    text = f"{title}. {window.background}{window.prose}"
+    return query.put_to(text, with_names=True), text, candidate.picked
 
 
 def _signals(query: Query, ranked: list[Candidate], pool: Sequence[Candidate]) -> Signals:
@@ -130,7 +131,6 @@ def _signals(query: Query, ranked: list[Candidate], pool: Sequence[Candidate]) -
         "unseen": 1 - query.terms.share(together(*(each.held for each in pool))),
         "doubted": bool(best.doubts),
         "long": query.length,
-        "verdict": query.wanted == "verdict",
     }
 
 
@@ -141,7 +141,8 @@ def _weaknesses(query: Query, best: Candidate, signals: Signals) -> list[str]:
     if "opinion" in signals:
         is_likely = signals["opinion"] > 0 and weigh("sure", signals) > WEIGHTS["least"]["sure"]
     else:
-        is_likely = signals["sentence"] >= _ALL and bool(best.value) and signals["lead"] >= _ALL
+        is_alone = signals["lead"] >= _ALL and signals.get("linked", 0) < _EVEN
+        is_likely = is_alone and signals["sentence"] >= _ALL and bool(best.value)
     if not is_likely:
         return _lacking(query, best) or [
             "This has your question's words, but may not answer just what you asked."

@@ -19,20 +19,21 @@ from notebound.documents.text.windows import LONGEST
 
 _MOST_QUOTES = 8
 _CLOSEST = 3
+_NOT_FAR = 3.0
 _NEEDED = -1.0
 """Odds of a link."""
 _MOST_INTRODUCED = 400
 
 
 def as_findings(query: Query, outcome: Outcome, links: Sequence[Link] = ()) -> Findings:
-    """A sure answer comes with the rest of its chain alone. Any other comes with the next best too."""
+    """A sure answer comes with what belongs to it alone. Any other comes with the next best."""
     shown = list(outcome.leading)
     if shown and outcome.shape != "clauses":
         shown += [each for each, odds in links if odds > _NEEDED and each.source != shown[0].source]
-        if not outcome.sure:
-            shown = list(dict.fromkeys([*shown, *outcome.others]))[: max(_CLOSEST, len(shown))]
-            sources = {each.source for each in shown}
-            shown += [each for each, _ in links if each.source not in sources]
+        others = [each for each in outcome.others if not outcome.sure or _adds_to(shown[0], each)]
+        shown = list(dict.fromkeys([*shown, *others]))[: max(_CLOSEST, len(shown))]
+        sources = {each.source for each in shown}
+        shown += [each for each, _ in links if each.source not in sources and not outcome.sure]
     best = next(iter(shown), None)
     spans = (
         [(best, row) for row in best.sum.rows]
@@ -87,6 +88,13 @@ def side_by_side(parts: Sequence[Findings]) -> Findings:
         doubts=(f"Nothing was found in {', '.join(lacking)}.",) * bool(lacking),
         scope=tuple(source for part in parts for source in part.scope),
     )
+
+
+def _adds_to(best: Candidate, other: Candidate) -> bool:
+    """Another passage with the same value, or with more on a question that has none."""
+    if other.doubts or other.signals.get("opinion", 1) < 0 or "reader" not in other.signals:
+        return False
+    return other.value == best.value and (bool(best.value) or best.score - other.score < _NOT_FAR)
 
 
 def _span(candidate: Candidate, outcome: Outcome) -> Span:

@@ -82,7 +82,7 @@ class Reader:
 class LocalJudge:
     """The model of entailment, with the adapter that benchmarks/train_judge.py makes from near misses."""
 
-    most, within = 2, 1.5
+    at_once = 1
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -32,7 +32,8 @@ def with_a_sum(query: Query, library: Library, ranked: list[Candidate]) -> list[
     sources = list(dict.fromkeys([*(each.source for each in ranked), *query.request.scope.sources]))
     found = find_sum(query.question, [(each, library.document(each)) for each in sources[:_MOST_FOR_A_SUM]])
     best = ranked[0]
-    if found is None and best.window.row and best.signals["label"] < best.signals["share"]:
+    is_a_part = best.window.row and best.signals["label"] < best.signals["share"]
+    if found is None and is_a_part and "%" not in best.window.text:
         best.doubts.append("You asked for a sum, and this row is at most one part of it.")
     if found is None or (found.doubt and not best.window.row):
         return ranked

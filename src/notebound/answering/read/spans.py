@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from notebound.answering.candidate import Candidate
 from notebound.answering.read.values import cell_value, only_value, picked_value
 from notebound.answering.understand.cues import find_cues
-from notebound.answering.understand.fit import gives_value
+from notebound.answering.understand.fit import gives_value, without_clause_numbers
 from notebound.answering.understand.query import Query
 from notebound.documents.text.sentences import Span
 from notebound.documents.text.statements import split_statements
@@ -44,8 +44,8 @@ def read_with(reader: "Reader", query: Query, candidates: list[Candidate]) -> No
         (query.put_to(w.background + w.prose), w.background, w.prose) for w in (c.window for c in candidates)
     ]
     for candidate, picks in zip(candidates, reader.read(cases), strict=True):
-        prose = candidate.window.prose
-        picks = [pick for pick in picks if gives_value(query, prose[pick.start : pick.end])]
+        unnumbered = without_clause_numbers(candidate.window.prose)
+        picks = [pick for pick in picks if gives_value(query, unnumbered[pick.start : pick.end])]
         # It has learnt to pick out words, and none answer a question of yes or no.
         is_open = query.wanted in ("verdict", "clauses")
         odds = 0 if is_open else picks[0].odds if picks else _ODDS[0]

@@ -33,6 +33,11 @@ def figures_in(text: str, query: Query) -> list[Span]:
     ]
 
 
+def without_clause_numbers(text: str) -> str:
+    """With spaces in their place, so that offsets still hold."""
+    return _CLAUSE.sub(lambda number: " " * len(number[0]), text)
+
+
 def gives_value(query: Query, text: str) -> bool:
     """Whether it has a figure or a time, where the question wants one."""
     if query.wanted not in ("figure", "time"):

@@ -1,11 +1,13 @@
 """From what the user typed, and typed before, to one question that stands alone, and where to look."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from notebound.answering.understand import follow_ups
+from notebound.answering.understand.references import KINDS
 from notebound.answering.understand.scope import Scope, find_scope
 from notebound.answering.understand.wording import language_of, plainly, without, words_of
 from notebound.documents.library import Library
@@ -31,6 +33,9 @@ class Request(Struct, frozen=True):
     """Whether the scope is only left over from the question before, and may be dropped."""
     goes_on: bool = False
     """Whether it carries on from the last answer, and so is likely to be answered near that."""
+
+    means_the_last: bool = False
+    """Whether it speaks of "that study" or the like, and so of the last answer's document."""
 
     @property
     def within(self) -> tuple[str, ...]:
@@ -71,6 +76,9 @@ def _following(library: Library, text: str, own: Request, before: Request) -> Re
         return _completed(library, fragment, own, before)
     if own.scope.sources:
         return own
+    pairs = pairwise(words_of(text, own.language))
+    if not before.scope.sources and any(a.is_a("demonstratives") and b.is_a(*KINDS) for a, b in pairs):
+        return replace(own, means_the_last=True)
     leans = follow_ups.leans_back(text, own.language)
     if before.scope.sources:
         own = replace(own, scope=Scope(before.scope.groups), named_by=before.named_by, carried=not leans)
