@@ -17,8 +17,8 @@ def build(config: Mapping[str, Any], weights: Mapping[str, Array]) -> onnx.Model
         raise ValueError("of the DeBERTa models, only v3 is known")
     graph = Graph({name.removeprefix("deberta."): weight for name, weight in weights.items()})
     x = encode(graph, config, config["num_hidden_layers"])
-    pooled = graph.dense("pooler.dense", graph.op("Gather", x, np.array(0), axis=1), exact=True)
-    scores = graph.dense("classifier", graph.op("Gelu", pooled, domain=FUSED), exact=True)
+    pooled = graph.dense("pooler.dense", graph.op("Gather", x, np.array(0), axis=1), "none")
+    scores = graph.dense("classifier", graph.op("Gelu", pooled, domain=FUSED), "none")
     return graph.model(["input_ids"], scores)
 
 
@@ -31,11 +31,13 @@ def encode(graph: Graph, config: Mapping[str, Any], layers: int) -> str:
         name = f"encoder.layer.{layer}"
         dense = graph.adaptable if is_entailment and layer >= FROZEN_LAYERS else graph.dense
         projected = [dense(f"{name}.attention.self.{part}_proj", x) for part in ("query", "key", "value")]
-        attended = dense(f"{name}.attention.output.dense", distances.attend(name, *projected))
+        attended = distances.attend(name, *projected)
+        if layer + 1 == config["num_hidden_layers"]:
+            x, attended = graph.first_token(x), graph.first_token(attended)
+        attended = dense(f"{name}.attention.output.dense", attended)
         x = graph.norm(f"{name}.attention.output.LayerNorm", graph.op("Add", x, attended), epsilon)
         wide = graph.op("Gelu", dense(f"{name}.intermediate.dense", x), domain=FUSED)
-        # A few of its inputs are so large that 8 bits would round the others away.
-        narrow = dense(f"{name}.output.dense", wide, exact=True)
+        narrow = dense(f"{name}.output.dense", wide, "blocks")
         x = graph.norm(f"{name}.output.LayerNorm", graph.op("Add", x, narrow), epsilon)
     return x
 
@@ -76,10 +78,10 @@ class _Distances:
     def _scores(self, tokens: str, projection: str, rows: str) -> str:
         op, weight = self._graph.op, self._graph.weight
         projected = self._vectors @ weight(f"{projection}.weight").T + weight(f"{projection}.bias")
-        by_head = (projected * self._scale).reshape(len(projected), self._heads, -1).transpose(1, 2, 0)
-        needed = op("Slice", by_head.astype(np.float32), self._first, self._end, np.array([2]))
+        by_head = (projected * self._scale).reshape(len(projected), self._heads, -1).transpose(1, 0, 2)
+        needed = op("Slice", by_head.astype(np.float32), self._first, self._end, np.array([1]))
         split = op("Transpose", op("Reshape", tokens, np.array([1, 0, self._heads, -1])), perm=[0, 2, 1, 3])
-        return op("GatherElements", op("MatMul", split, needed), rows, axis=3)
+        return op("GatherElements", op("FusedMatMul", split, needed, transB=1, domain=FUSED), rows, axis=3)
 
 
 def distance_rows(buckets: int, longest: int) -> Array:

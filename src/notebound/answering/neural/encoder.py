@@ -52,11 +52,13 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(MOST_TOKENS)
+        self.tokenizer = _tokenizer((folder / "tokenizer.json").read_bytes())
         self._session = onnxruntime.InferenceSession(
-            folder / "model.onnx", options, providers=["CPUExecutionProvider"], enable_fallback=False
+            folder / "model.onnx",
+            options,
+            providers=["CPUExecutionProvider"],
+            enable_fallback=False,
+            disabled_optimizers=["SkipLayerNormFusion"],  # Its kernel is slower than the two that it joins.
         )
         self._inputs = [each.name for each in self._session.get_inputs()]
 
@@ -74,6 +76,14 @@ class Encoder:
         outputs = self._session.run(None, {**inputs, **adapter})
         alike = [output[0] for output in outputs if output.shape == outputs[0].shape]
         return tokens, np.stack(alike, axis=-1) if len(alike) > 1 else alike[0]
+
+
+@cache
+def _tokenizer(description: bytes) -> Tokenizer:
+    """Models of one family share it. DeBERTa's takes longer to load than its weights do."""
+    tokenizer: Tokenizer = Tokenizer.from_buffer(description)
+    tokenizer.enable_truncation(MOST_TOKENS)
+    return tokenizer
 
 
 @cache

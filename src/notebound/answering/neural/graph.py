@@ -1,7 +1,7 @@
 """Builds an ONNX graph from a model's weights, with the large matrices as 8-bit integers."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import onnx
@@ -9,10 +9,13 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 Array = NDArray[Any]
+Rounding = Literal["whole", "blocks", "none"]
+"""How a layer's inputs become 8 bits. Where a few are very large, one scale would round the others away."""
 FUSED = "com.microsoft"
 """The domain of onnxruntime's own operators."""
 _LARGEST_WEIGHT = 63
 """Not 127: on CPUs without VNNI, two full-range products overflow the 16 bits in which they are added."""
+_BLOCK = 128
 
 
 class Graph:
@@ -46,16 +49,25 @@ class Graph:
         scale, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
         return self.op("LayerNormalization", x, scale, bias, epsilon=epsilon)
 
-    def dense(self, name: str, x: str, *, exact: bool = False) -> str:
-        """`exact` keeps the weights as floats, for a layer that is small or suffers from rounding."""
+    def first_token(self, x: str) -> str:
+        """A classifier reads no other, so its last layer need not work them out."""
+        return self.op("Gather", x, np.array([0]), axis=1)
+
+    def dense(self, name: str, x: str, rounding: Rounding = "whole") -> str:
         matrix, bias = self.weight(f"{name}.weight").T, self.weight(f"{name}.bias")
-        if exact:
+        if rounding == "none" or (rounding == "blocks" and len(matrix) % _BLOCK):
             return self.op("Add", self.op("MatMul", x, matrix), bias)
+        if rounding == "blocks":
+            blocks = matrix.T.reshape(len(bias), -1, _BLOCK)
+            scale = np.maximum(np.abs(blocks).max(axis=2, keepdims=True), 1e-8) / 127
+            inputs = x, (np.round(blocks / scale) + 128).astype(np.uint8), scale.ravel(), "", "", bias
+            shape = {"K": len(matrix), "N": len(bias), "block_size": _BLOCK, "bits": 8}
+            return self.op("MatMulNBits", *inputs, **shape, accuracy_level=4, domain=FUSED)
         scale = np.maximum(np.abs(matrix).max(axis=0), 1e-8) / _LARGEST_WEIGHT
         rounded = np.round(matrix / scale).astype(np.int8)
         return self.op("DynamicQuantizeMatMul", x, rounded, scale, "", bias, domain=FUSED)
 
-    def adaptable(self, name: str, x: str, *, exact: bool = False) -> str:
+    def adaptable(self, name: str, x: str, rounding: Rounding = "whole") -> str:
         """`dense`, plus a product of two thin matrices that a run may give as `NAME.down` and `NAME.up`."""
         wide, narrow = self.weights[f"{name}.weight"].shape
         for part, shape in (("down", (narrow, 1)), ("up", (1, wide))):
@@ -63,7 +75,7 @@ class Graph:
             self._constants.append(numpy_helper.from_array(np.zeros(shape, np.float32), f"{name}.{part}"))
             self._optional.append(helper.make_tensor_value_info(f"{name}.{part}", TensorProto.FLOAT, free))
         change = self.op("MatMul", self.op("MatMul", x, f"{name}.down"), f"{name}.up")
-        return self.op("Add", self.dense(name, x, exact=exact), change)
+        return self.op("Add", self.dense(name, x, rounding), change)
 
     def model(self, inputs: Sequence[str], output: str) -> onnx.ModelProto:
         """Each input is one row of token ids."""

@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 import httpx2
+import msgspec
 from filelock import FileLock
 from huggingface_hub import errors, hf_hub_download
 from onnx import save_model
@@ -45,8 +46,8 @@ def _build(model: Local) -> None:
     draft = model.folder.with_name(f"{model.folder.name}.partial")
     download = draft / "download"
     download.mkdir(parents=True, exist_ok=True)
-    for name in ("config.json", "tokenizer.json"):
-        shutil.copyfile(_file(model, download, name), draft / name)
+    shutil.copyfile(_file(model, download, "config.json"), draft / "config.json")
+    (draft / "tokenizer.json").write_bytes(_plain_tokenizer(model, _file(model, download, "tokenizer.json")))
     if pooling := _fetched(model, download, POOLING):
         (draft / POOLING).parent.mkdir(exist_ok=True)
         shutil.copyfile(pooling, draft / POOLING)
@@ -59,6 +60,17 @@ def _build(model: Local) -> None:
         _convert(model, weights, draft)
     shutil.rmtree(download)
     draft.rename(model.folder)
+
+
+def _plain_tokenizer(model: Local, path: Path) -> bytes:
+    """Without padding or a length of its own, so that two which split alike are the same bytes."""
+    try:
+        described = json.loads(path.read_bytes(), parse_float=lambda digits: round(float(digits), 5))
+        return msgspec.json.encode(described | {"truncation": None, "padding": None})
+    except (TypeError, ValueError) as error:
+        raise NoteboundError(
+            f"The tokenizer of {model.name} is damaged ({error}). Choose another."
+        ) from error
 
 
 def _file(model: Local, work: Path, *names: str) -> Path:
