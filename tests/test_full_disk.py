@@ -30,7 +30,7 @@ def full_disk(room=10):
 def test_a_model_is_prepared_once_there_is_room_and_leaves_nothing_behind(tmp_path):
     names = ["config.json", "model.onnx", "tokenizer.json"]
     for name in names:
-        (tmp_path / name).write_text(json.dumps([name] * 9))
+        (tmp_path / name).write_text(json.dumps({"name": name, "padding": None, "truncation": None}))
     model = Local(str(tmp_path))
 
     with pytest.raises(StorageError, match=r"Free some space.*NOTEBOUND_MODELS"), full_disk():
@@ -38,19 +38,23 @@ def test_a_model_is_prepared_once_there_is_room_and_leaves_nothing_behind(tmp_pa
     assert not model.folder.exists()
     prepare(model)
 
-    assert {path.name: path.read_text() for path in model.folder.iterdir()} == {
-        name: (tmp_path / name).read_text() for name in names
+    assert {path.name: json.loads(path.read_text()) for path in model.folder.iterdir()} == {
+        name: json.loads((tmp_path / name).read_text()) for name in names
     }
     assert not list(model.folder.parent.glob("*.partial"))
 
 
 def test_a_table_stays_as_it_was(tmp_path):
-    (path := tmp_path / "grid.csv").write_text("Earlier")
+    table = Table(tmp_path / "grid.csv")
+    table.write([Row("1", "When?", "a.txt", 1)])
+    earlier = table.path.read_bytes()
 
-    with pytest.raises(StorageError, match=r"Free some space.*answers are kept"), full_disk():
-        Table(path).write([Row("1", "Why?", "a.txt", 1)])
+    with pytest.raises(StorageError, match=r"Free some space.*same command again"), full_disk():
+        table.write([Row("1", "Why?", "a.txt", 1)])
 
-    assert [each.read_text() for each in tmp_path.iterdir()] == ["Earlier"]
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [earlier]
+    table.write([Row("1", "Why?", "a.txt", 1)])
+    assert "Why?" in table.path.read_text("utf-8")
 
 
 def test_a_run_that_could_not_begin_is_no_session(tmp_path):

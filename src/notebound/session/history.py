@@ -1,7 +1,8 @@
 """What the folded steps of a turn did, for the summary."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from copy import copy
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from notebound.session.events import ToolOk
@@ -27,7 +28,7 @@ class History:
     losses: int = 0
 
     def copy(self) -> "History":
-        return replace(self, **{name: v.copy() for name, v in vars(self).items() if isinstance(v, dict)})
+        return History(**{name: copy(value) for name, value in vars(self).items()})
 
     def extend(self, entries: Iterable[Entry], notes: Shelf) -> None:
         """Reading that was noted is looked at again only after a note has been lost."""
