@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from notebound import NoteboundError, UsageError
-from notebound.answering.neural.catalogue import POOLING, Local, chosen
+from notebound.answering.neural.catalogue import POOLING, ROLES, Local, chosen
 from notebound.answering.neural.encoder import encoder
 from notebound.answering.neural.prepare import prepare
 from notebound.answering.neural.roles import LocalEmbedder, normalised
@@ -37,15 +37,17 @@ def test_each_model_tells_the_answer_from_another_text(small_models):
 
 @pytest.mark.slow
 def test_a_folder_in_the_settings_takes_a_models_place(small_models, tmp_path, monkeypatch):
-    judge = chosen("judge").folder
-    shutil.copytree(chosen("reranker").folder, tmp_path / "mine")
+    folders = dict.fromkeys(ROLES, str(shutil.copytree(chosen("reranker").folder, tmp_path / "mine")))
+    ours = shutil.copytree(chosen("entailment").folder, tmp_path / "ours", copy_function=os.symlink)
     monkeypatch.setenv("NOTEBOUND_MODELS", str(tmp_path / "models"))
-    shutil.copytree(judge, tmp_path / "models" / judge.name, copy_function=os.symlink)
-    Settings().set(
-        "small_models", dict.fromkeys(["embedder", "reranker", "referee", "reader"], str(tmp_path / "mine"))
-    )
+    Settings().set("small_models", folders)
     assert main(["setup"]) == 0
     assert PROCESS.meaning("on").reranker.rerank([(QUESTION, TEXTS[0])])[0] > 1
+    assert PROCESS.meaning("on").judge is None  # The adapter fits no other model.
+
+    Settings().set("small_models", folders | {"entailment": str(ours)})
+    assert main(["setup"]) == 0
+    assert PROCESS.meaning("on").judge.opinions([(QUESTION, TEXTS[0], "340 metres")])[0] > 1
 
 
 @pytest.mark.slow
@@ -70,7 +72,7 @@ def test_a_file_with_another_hash_is_refused_and_no_model_appears(tmp_path):
 def test_a_kind_of_model_that_cannot_be_built_is_named(tmp_path):
     (tmp_path / "config.json").write_text(json.dumps({"model_type": "t5"}))
     for name in ("tokenizer.json", "model.safetensors"):
-        (tmp_path / name).touch()
+        (tmp_path / name).write_text("{}")
     with pytest.raises(NoteboundError, match=r"t5.*Choose one of type bert"):
         prepare(Local(str(tmp_path)))
 

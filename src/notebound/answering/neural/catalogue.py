@@ -55,8 +55,6 @@ class Remote(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 _DEFAULTS = msgspec.convert(
     tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text("utf-8")), dict[str, Local]
 )
-_DEFAULTS["judge"] = _DEFAULTS["entailment"]
-"""Its adapter fits this model alone, so no setting replaces it."""
 ROLES = tuple(_DEFAULTS)
 FOR_QUESTIONS = tuple(role for role in ROLES if not _DEFAULTS[role].optional)
 _MAY_BE_REMOTE = ("embedder", "reranker", "referee", "multilingual")
@@ -65,8 +63,8 @@ _MAY_BE_REMOTE = ("embedder", "reranker", "referee", "multilingual")
 def chosen(role: str) -> Local | Remote:
     """The model that the settings name for the role, or else ours."""
     named = Settings().get(SETTING, dict[str, str | Remote], {})
-    if unknown := sorted(named.keys() - set(roles := ROLES[:-1])):
-        raise UsageError(f'The setting "{SETTING}" has no role {unknown[0]}. There are: {", ".join(roles)}.')
+    if unknown := sorted(named.keys() - set(ROLES)):
+        raise UsageError(f'The setting "{SETTING}" has no role {unknown[0]}. There are: {", ".join(ROLES)}.')
     model, default = named.get(role), _DEFAULTS[role]
     if isinstance(model, Remote) and role not in _MAY_BE_REMOTE:
         raise UsageError(
@@ -75,6 +73,12 @@ def chosen(role: str) -> Local | Remote:
     if isinstance(model, str) and model != default.name:
         return Local(model, default.purpose)
     return model if isinstance(model, Remote) else default
+
+
+def takes_the_adapter(model: Local) -> bool:
+    """The judge's adapter fits our model of entailment alone, be it from the Hub or from a user's folder."""
+    described = hashlib.sha256((model.folder / "config.json").read_bytes()).hexdigest()
+    return described == _DEFAULTS["entailment"].files["config.json"]
 
 
 def missing(roles: Iterable[str]) -> list[Local]:

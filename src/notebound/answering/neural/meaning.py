@@ -4,7 +4,16 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from notebound.answering.neural.catalogue import FOR_QUESTIONS, RECIPE, SETUP, Local, Remote, chosen, missing
+from notebound.answering.neural.catalogue import (
+    FOR_QUESTIONS,
+    RECIPE,
+    SETUP,
+    Local,
+    Remote,
+    chosen,
+    missing,
+    takes_the_adapter,
+)
 from notebound.answering.neural.entailment import LocalEntailment
 from notebound.answering.neural.runtime import no_runtime
 from notebound.base.config.home import models_folder
@@ -24,7 +33,7 @@ class Meaning:
     referee: "Reranker"
     """A slower reranker, for the short list."""
     reader: "Reader"
-    judge: "LocalJudge"
+    judge: "LocalJudge | None"
     multilingual: "Embedder | None" = None
     entailment: LocalEntailment | None = None
 
@@ -62,16 +71,16 @@ def is_first_time(occasion: str) -> bool:
 def load_meaning() -> Meaning:
     from notebound.answering.neural.roles import LocalJudge, Reader
 
-    reader, judge = chosen("reader"), chosen("judge")
-    assert isinstance(reader, Local) and isinstance(judge, Local)
+    reader, entailment = chosen("reader"), chosen("entailment")
+    assert isinstance(reader, Local) and isinstance(entailment, Local)
     return Meaning(
         _embedder("embedder"),
         _reranker("reranker"),
         _reranker("referee"),
         Reader(reader.folder),
-        LocalJudge(judge.folder),
+        LocalJudge(entailment.folder) if takes_the_adapter(entailment) else None,
         None if missing(["multilingual"]) else _embedder("multilingual"),
-        LocalEntailment(entailment) if isinstance(entailment := chosen("entailment"), Local) else None,
+        LocalEntailment(entailment),
     )
 
 

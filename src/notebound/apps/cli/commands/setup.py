@@ -11,9 +11,7 @@ from notebound.base.config.home import models_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--all", action="store_true", help="also those for other languages and for checking claims"
-    )
+    parser.add_argument("--all", action="store_true", help="also the one for other languages")
 
 
 def run(arguments: argparse.Namespace) -> int:
