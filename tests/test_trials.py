@@ -1,4 +1,4 @@
-"""The scripts behind docs/faults.md still run, and find nothing, at a small size."""
+"""The scripts in benchmarks/faults still run, and find nothing, at a small size."""
 
 import subprocess
 import sys
