@@ -149,19 +149,22 @@ def use_the_app(app):
     app.call("notebook/keep", session=session, turn=1)
     app.call("typed", box="question", text=question, session=session)
     app.filled(grid := app.call("grid/start", questions=question))
-    return session, grid
+    check = app.http.post(f"{app.api}/draft", params={"name": "draft.md"}, content=SECRET).json()
+    assert app.until(lambda news: not news["summary"]["busy"], "check/watch", check=check)["summary"]["tally"]
+    return session, grid, check
 
 
 def test_what_is_deleted_in_the_app_leaves_no_word_behind(files, home):
     delete_secrets(files)
     with running_app(folder=files) as app:
-        session, grid = use_the_app(app)
-        assert {"dropped", "sessions", "grids", "notebooks"} <= {
+        session, grid, check = use_the_app(app)
+        assert {"app", "dropped", "sessions", "grids", "notebooks"} <= {
             path.relative_to(home).parts[0] for path in traces(home)
         }
         app.call("notebook/remove", entry=app.call("notebook/watch")["entries"][0]["id"])
         app.call("sessions/delete", session=session)
         app.call("grid/delete", grid=grid)
+        app.call("check/delete", check=check)
         app.call("documents/delete", name="secret.txt")
     assert traces(home) == set()
 

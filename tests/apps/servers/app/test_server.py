@@ -64,7 +64,7 @@ def test_an_answer_leads_to_its_marked_quote_and_to_no_file_outside(folder, tmp_
         cited = {key: answer["first"][key] for key in ("source", "quote", "line")}
         sought = cited | {"within": f"session:{session}"}
         blocks = app.call("source/show", sought=sought)["blocks"]
-        assert [block["text"] for block in blocks] == [["Port", "", ""], ["", CRANE, ""]]
+        assert [block["text"] for block in blocks] == [[["Port", None]], [[CRANE, 0]]]
         for name in ("../private.txt", str(tmp_path / "private.txt"), "link.txt"):
             for within in ("", sought["within"], "notebook:"):
                 assert app.call("source/show", sought={"source": name, "within": within}).keys() == {"error"}

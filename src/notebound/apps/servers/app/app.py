@@ -9,6 +9,7 @@ from starlette.responses import Response
 
 from notebound.apps.servers.app import dropped
 from notebound.apps.servers.app.calls import as_json
+from notebound.apps.servers.app.check.checks import Checks
 from notebound.apps.servers.app.desk import Desk, Shelf, browse
 from notebound.apps.servers.app.grid.grids import Grids
 from notebound.apps.servers.app.holdings import Holdings
@@ -40,6 +41,7 @@ class App:
         self._talks, self._history = Talks(desk), history.History()
         self._notes, self._grids = Notes(self._talks), Grids(desk)
         self._models, self._small_models = Models(desk), SmallModels(wanted=options.meaning != "off")
+        self._checks = Checks(desk)
         self._viewer = Viewer(self._holdings)
         self._notebooks = Notebooks(desk, self._talks, self._viewer, self._holdings)
 
@@ -88,6 +90,12 @@ class App:
             "notebook/refresh": self._notebooks.refresh,
             "notebook/stop": self._notebooks.stop,
             "notebook/formats": self._notebooks.formats,
+            "check/list": self._checks.listed,
+            "check/watch": self._checks.watch,
+            "check/claim": self._checks.claim,
+            "check/again": self._checks.again,
+            "check/stop": self._checks.stop,
+            "check/delete": self._checks.delete,
             "grid/list": grids.listed,
             "grid/start": grids.start,
             "grid/resume": grids.resume,
@@ -111,10 +119,11 @@ class App:
             "answer": history.download,
             "grid": self._grids.download,
             "memo": self._notebooks.download,
+            "fact-check": self._checks.download,
         }
 
     def uploads(self) -> dict[str, Callable[[Request], Awaitable[Response]]]:
-        return {"upload": self._drop}
+        return {"upload": self._drop, "draft": self._take_draft}
 
     async def open(self) -> None:
         await self._desk.refresh()
@@ -124,6 +133,7 @@ class App:
         await self._models.cancel()
         await self._small_models.close()
         await self._grids.stop()
+        await self._checks.stop()
         await self._notebooks.stop()
         await self._talks.close()
         self._viewer.close()
@@ -145,10 +155,20 @@ class App:
                 self._talks.join(session, path)
         return as_json(path and path.name)
 
+    async def _take_draft(self, request: Request) -> Response:
+        query = request.query_params
+        return as_json(
+            await self._checks.take(query.get("name", ""), request.stream(), query.get("check", ""))
+        )
+
     def _holdings(self, within: str) -> Holdings:
         kind, _, name = within.partition(":")
         if kind == "session":
             talk = self._talks.find(name)
             return Holdings.of(talk.story.catch_up(), talk.folder)
-        others = {"grid": self._grids.holdings, "notebook": self._notebooks.holdings}
+        others = {
+            "grid": self._grids.holdings,
+            "notebook": self._notebooks.holdings,
+            "check": self._checks.holdings,
+        }
         return others[kind](name) if kind in others else Holdings(self._desk.options)

@@ -3,13 +3,14 @@
 import filecmp
 import tempfile
 from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import Literal
 
 from notebound.base.config import home
 from notebound.base.system.threads import in_thread
-from notebound.documents.library import Library, Unreadable, cache
+from notebound.documents.library import Library, Unreadable, cache, copies
 from notebound.documents.readers.limits import FILE_BYTES, MB
 from notebound.errors import UsageError
 
@@ -33,8 +34,9 @@ def taken_from(documents: Iterable[str]) -> list[str]:
     return [path for path in dict.fromkeys(documents) if path != str(folder())]
 
 
-async def keep(name: str, content: AsyncIterator[bytes], if_taken: IfTaken, *, ocr: bool) -> Path | None:
-    """None where another file has that name, and the user must say which to keep."""
+@asynccontextmanager
+async def received(name: str, content: AsyncIterator[bytes]) -> AsyncIterator[Path]:
+    """The file under its own name, in a folder that goes afterwards with all that was read of it there."""
     plain = Path(PureWindowsPath(name).name.lstrip("."))
     if not plain.name or "\0" in name:
         raise UsageError(f"{name!r} cannot be a file's name. Rename it.")
@@ -46,6 +48,16 @@ async def keep(name: str, content: AsyncIterator[bytes], if_taken: IfTaken, *, o
                 if file.tell() + len(chunk) > FILE_BYTES:
                     raise UsageError(f"It is over the limit of {FILE_BYTES // MB} MB. Split it.")
                 file.write(chunk)
+        try:
+            yield draft
+        finally:
+            draft.unlink(missing_ok=True)
+            copies.remove_if_outdated(copies.folder_of(draft))
+
+
+async def keep(name: str, content: AsyncIterator[bytes], if_taken: IfTaken, *, ocr: bool) -> Path | None:
+    """None where another file has that name, and the user must say which to keep."""
+    async with received(name, content) as draft:
         return await in_thread(lambda: _admit(draft, if_taken, ocr))
 
 

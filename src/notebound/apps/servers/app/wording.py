@@ -14,9 +14,10 @@ _FOR_THE_PAGE = {
     r"Raise --token-limit, or lower --effort": "It needs a larger window",
     r"`notebound check --model [^`]*` tests the model and its settings": "Check its name, address and key",
     r"Check it\. If it moved, give its new place as --folder": "Put it back, or start anew on other folders",
-    r"Check --folder(?:, --include, --exclude and any \.gitignore)?": "See why under Documents",
+    r"Check --folder(?:, --include.{1,5}--exclude(?: and any \.gitignore)?)?": "See why under Documents",
     r"The batch is stopped\. The same command goes on with it": "The grid is stopped",
     r"[Rr]un `[^`]*setup` again": "try again",
+    r"run `notebound setup`, or name a --judge": "fetch the small models under Model",
     r"run the same command again": "try again",
     r"`notebound sessions` lists them": "History lists them",
 }

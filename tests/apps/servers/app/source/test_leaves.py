@@ -1,13 +1,12 @@
 from notebound.apps.servers.app.source.leaves import blocks_of, leaves_of
 from notebound.documents.text.document import Document, Part
-from notebound.evidence.quotes import Span
 
 
 def test_a_long_text_is_cut_between_lines_and_loses_none():
     document = Document("".join(f"Line {number} of the log.\n" for number in range(5000)))
 
     leaves = leaves_of(document)
-    shown = ["".join(block.text) for leaf in leaves for block in blocks_of(document, leaf, Span(0, 0))]
+    shown = [block.text[0][0] for leaf in leaves for block in blocks_of(document, leaf, [])]
 
     assert len(leaves) > 3
     assert "\n".join(shown) == document.text.rstrip()

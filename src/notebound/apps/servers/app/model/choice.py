@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from notebound.apps.servers.app.desk import Desk
 from notebound.apps.servers.app.wording import for_the_page
-from notebound.base.config.options import KEYLESS, Count
+from notebound.base.config.options import EXTERNAL, KEYLESS, Count
 from notebound.base.config.settings import Secrets, Settings
 from notebound.base.system.threads import in_thread
 from notebound.documents.library.records import short_hash
@@ -60,6 +60,7 @@ class Models:
         """The entries that the form itself can show are not offered by name."""
         entries = [name for name in _entries() if not _as_form(name)]
         name = self._desk.options.model
+        entries += [name] * name.startswith(EXTERNAL)
         return Chosen(_as_form(name) or Wanted(name), list(PROVIDERS), entries)
 
     def describe(self, wanted: Wanted) -> Served:
@@ -88,7 +89,7 @@ class Models:
     def choose(self, wanted: Wanted, key: str = "") -> None:
         """For new conversations, here and in the terminal."""
         name = wanted.provider
-        if name not in KEYLESS:
+        if _is_hosted(name):
             if not (wanted.model.strip() or name in _entries()):
                 raise UsageError("Type the model's name, or list the server's models and choose one.")
             name, entry = _entry(wanted)
@@ -130,6 +131,10 @@ class Models:
         return [Finding(each.subject, each.verdict, for_the_page(each.text)) for each in findings]
 
 
+def _is_hosted(name: str) -> bool:
+    return name not in KEYLESS and not name.startswith(EXTERNAL)
+
+
 def _entries() -> dict[str, dict[str, Any]]:
     return Settings().get("models", dict[str, dict[str, Any]], {})
 
@@ -165,7 +170,7 @@ def _as_form(name: str) -> Wanted | None:
         return Wanted(provider, model, window=entry.get("window"))
     if "base_url" in entry and name == f"{entry.get('model')}@{urlsplit(entry['base_url']).netloc}":
         return Wanted("", entry["model"], entry["base_url"], entry.get("window"))
-    if name not in _entries() and name not in KEYLESS and os.environ.get("OPENAI_BASE_URL"):
+    if name not in _entries() and _is_hosted(name) and os.environ.get("OPENAI_BASE_URL"):
         return Wanted("openai", find_endpoint(name).model)
     return None
 

@@ -1,7 +1,8 @@
 """A document in leaves that are shown one at a time, and a leaf as headings, paragraphs and tables."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -11,8 +12,8 @@ from notebound.evidence.quotes import Span
 
 _CHARACTERS = 20_000
 _RULE = re.compile(r"[\s|:+=-]*")
-Marked = tuple[str, str, str]
-"""Some text: before the quote, in it, and after it."""
+Marked = list[tuple[str, int | None]]
+"""Some text in runs, each with the number of the span that it lies in."""
 
 
 class Leaf(NamedTuple):
@@ -64,13 +65,20 @@ def leaves_of(document: Document) -> list[Leaf]:
     return leaves
 
 
-def blocks_of(document: Document, leaf: Leaf, quote: Span) -> list[Prose | Sheet]:
+def blocks_of(document: Document, leaf: Leaf, spans: Sequence[Span]) -> list[Prose | Sheet]:
+    """`spans` are the stretches to mark, in order."""
     text = document.text
     headings = {text.rfind("\n", 0, heading.start) + 1: heading for heading in document.headings}
 
     def marked(start: int, end: int) -> Marked:
-        first, last = (min(max(edge, start), end) for edge in (quote.start, quote.end))
-        return text[start:first], text[first:last], text[last:end]
+        runs: Marked = []
+        for number in range(bisect_right(spans, start, key=lambda span: span.end), len(spans)):
+            if (first := max(spans[number].start, start)) >= end:
+                break
+            last = min(spans[number].end, end)
+            runs += [(text[start:first], None), (text[first:last], number)]
+            start = last
+        return [run for run in (*runs, (text[start:end], None)) if run[0]]
 
     blocks: list[Prose | Sheet] = []
     table, rows, opened = None, list[SheetRow](), None

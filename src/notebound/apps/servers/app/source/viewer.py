@@ -23,6 +23,7 @@ from notebound.evidence.values import Citation, Note
 from notebound.notes.sources import is_url
 
 _SECONDS, _OUTLINE = 130, 2000
+_MAIN = "Main text"
 T = TypeVar("T")
 
 
@@ -93,7 +94,7 @@ class Viewer:
             label=shown.label,
             page=shown.page if pdf else None,
             quoted=quoted,
-            blocks=blocks_of(document, shown, span),
+            blocks=blocks_of(document, shown, [span]),
             outline=_outline(document, leaves),
             parts=_parts(leaves),
             warnings=document.warnings,
@@ -184,6 +185,5 @@ def _outline(document: Document, leaves: list[Leaf]) -> list[Heading]:
 def _parts(leaves: list[Leaf]) -> list[tuple[str, int]]:
     firsts: dict[str, int] = {}
     for number, leaf in enumerate(leaves, 1):
-        if leaf.label and not leaf.page:
-            firsts.setdefault(leaf.label, number)
-    return list(firsts.items())[:_OUTLINE]
+        firsts.setdefault(_MAIN if leaf.page or not leaf.label else leaf.label, number)
+    return [] if list(firsts) == [_MAIN] else list(firsts.items())[:_OUTLINE]

@@ -5,6 +5,7 @@ import { markFocus } from "./core/focus.js";
 import { beside, go, keepPlace, lastPlace, link, place } from "./core/place.js";
 import { acceptDrops } from "./parts/drops.js";
 import { ask } from "./screens/ask.js";
+import { check } from "./screens/check.js";
 import { compare } from "./screens/compare.js";
 import { documents } from "./screens/documents.js";
 import { grid } from "./screens/grid.js";
@@ -12,6 +13,7 @@ import { history } from "./screens/history.js";
 import { model } from "./screens/model.js";
 import { notebook } from "./screens/notebook.js";
 import { cell } from "./side/cell.js";
+import { claim } from "./side/claim.js";
 import { notes } from "./side/notes.js";
 import { source } from "./side/source.js";
 
@@ -20,6 +22,7 @@ const SCREENS = {
   ask: ["Ask", ask],
   documents: ["Documents", documents],
   notebook: ["Notebook", notebook],
+  check: ["Fact-check", check],
   grid: ["Grid", grid],
   compare: ["Compare", compare],
   sessions: ["History", history],
@@ -49,6 +52,7 @@ function mount(pane, key, view) {
 /** @type {(here: Here) => View | undefined} */
 function sideOf(here) {
   if (here.source) return source;
+  if (here.claim && here.check) return claim;
   if (here.cell && here.grid) return cell;
   return here.notes && here.session ? notes : undefined;
 }

@@ -26,13 +26,19 @@ export const badge = (verdict) => sign(...VERDICTS[verdict]);
 export const sign = (kind, mark, words) =>
   h(`span.badge.${kind}`, h("i", { "aria-hidden": "true" }, mark), words);
 
+/** @type {(quotes: Api.Quote[]) => Child} */
+export const quoteCards = (quotes) => quotes.map((quote) => quoteCard(quote));
+
 /** @param {Api.Quote} quote */
-export function quoteCard(quote) {
-  const table = [quote.headers && `Columns: ${quote.headers}`, quote.unit].filter(Boolean).join(" · ");
+export function quoteCard(quote, href = atQuote(quote)) {
+  const row = record(quote);
+  const table = [!row && quote.headers && `Columns: ${quote.headers}`, quote.unit]
+    .filter(Boolean)
+    .join(" · ");
   return h(
     "a.quote",
-    { href: atQuote(quote) },
-    h("q", { dir: "auto" }, quote.quote),
+    { href },
+    row || h("q", { dir: "auto" }, quote.quote),
     table && h("small", table),
     h(
       "small",
@@ -42,6 +48,17 @@ export function quoteCard(quote) {
       ` · ${quote.where}`,
     ),
   );
+}
+
+/**
+ * A row whose cells match its headers one for one, as each header with its cell.
+ * @param {Api.Quote} row
+ */
+function record({ quote, headers }) {
+  const [cells, names] = [quote, headers].map((line) => line.split("|").map((cell) => cell.trim()));
+  if (cells.length < 2 || cells.length !== names.length || quote.includes("\n")) return null;
+  const fields = cells.map((cell, at) => cell && h("span", h("small", names[at]), " ", h("span", cell)));
+  return h("span.record", { dir: "auto" }, fields);
 }
 
 /** @type {(given: Api.Shown, ...actions: Child[]) => HTMLElement} */
@@ -66,7 +83,7 @@ export function answer(given, ...actions) {
     given.is_partial && h("p.quiet", soFar),
     prose(given.body),
     doubts.length > 0 && h("div.bar.warn", h("b", "Unverified"), h("ul", doubts)),
-    given.sources.map(quoteCard),
+    quoteCards(given.sources),
     remarks.some(Boolean) && h("p.small", remarks.filter(Boolean).join(" ")),
   );
 }

@@ -53,6 +53,17 @@ export const lostFolders = ({ lost }) =>
     ),
   );
 
+/** @type {(files: Api.SkippedFile[], what: string) => Child} */
+export function leftOut(files, what) {
+  const rows = files.slice(0, 500).map(({ source, reason }) => h("li", h("b", source), `: ${reason}`));
+  const more = files.length > rows.length && h("li", "“notebound index --folder DIR” lists the rest.");
+  const summary = h("summary", `${count(files.length, "file")} ${what}`);
+  return files.length > 0 && h("details.bar.warn", summary, h("ul", rows, more));
+}
+
+/** @param {{only: string[], folders: string[]}} work A grid or a fact-check. */
+export const askedOf = ({ only, folders }) => (only.length ? named(only) : folders.map(lastName).join(", "));
+
 function chooseFolder() {
   const path = h("input", { required: true, spellcheck: "false" });
   const list = h("div.browser");

@@ -5,8 +5,8 @@ import { dialog } from "../core/dialog.js";
 import { button, count, debounced, empty, h, lastName, load, update } from "../core/dom.js";
 import { atQuote } from "../core/place.js";
 import { change, watch } from "../core/state.js";
-import { quoteCard } from "../parts/answer.js";
-import { adders, dropHint, hasDocuments, lostFolders, reading } from "../parts/folders.js";
+import { quoteCards } from "../parts/answer.js";
+import { adders, dropHint, hasDocuments, leftOut, lostFolders, reading } from "../parts/folders.js";
 
 /** A search is no choice to store: its words would outlast the documents that they were about. */
 let sought = "";
@@ -128,7 +128,7 @@ async function listing(words, start, show) {
     leftOut(found.partly_read, "read only in part"),
     total > 0 && h("div.row", h("h2.gap", count(total, "document")), pages, tickAll),
     total > 0 && h("ul.list", names.map(documentRow)),
-    hits.length > 0 && [h("h2", "In the text"), hits.map(quoteCard)],
+    hits.length > 0 && [h("h2", "In the text"), quoteCards(hits)],
     !total && !hits.length && nothing,
   ];
 }
@@ -139,12 +139,4 @@ function documentRow(name) {
   /** @type {HTMLInputElement} */
   const box = h("input", { type: "checkbox", value: name, "aria-label": `Tick ${name}`, onchange });
   return h("li", { "data-key": name }, box, h("a.gap", { href: atQuote({ source: name }) }, name));
-}
-
-/** @type {(files: Api.Listed["skipped"], what: string) => Child} */
-function leftOut(files, what) {
-  const rows = files.slice(0, 500).map(({ source, reason }) => h("li", h("b", source), `: ${reason}`));
-  const more = files.length > rows.length && h("li", "“notebound index --folder DIR” lists the rest.");
-  const summary = h("summary", `${count(files.length, "file")} ${what}`);
-  return files.length > 0 && h("details.bar.warn", summary, h("ul", rows, more));
 }

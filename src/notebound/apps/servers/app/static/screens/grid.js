@@ -11,8 +11,6 @@ import {
   field,
   form,
   h,
-  lastName,
-  named,
   progress,
   reason,
   update,
@@ -23,7 +21,7 @@ import { change, watch } from "../core/state.js";
 import { handIn, remembered } from "../core/typed.js";
 import { badge, tone } from "../parts/answer.js";
 import { offerDownload } from "../parts/download.js";
-import { lostFolders, onlyIn } from "../parts/folders.js";
+import { askedOf, lostFolders, onlyIn } from "../parts/folders.js";
 
 const ROWS = 200;
 
@@ -55,7 +53,7 @@ function overview(pane, signal) {
       "li",
       h(
         "span.gap",
-        h("a", { href: link({ screen: "grid", grid: one.id }) }, one.questions.join(" · ").slice(0, 200)),
+        h("a", { href: link({ screen: "grid", grid: one.id }) }, titleOf(one.questions)),
         h("small.path", `${when(one.changed)} · ${about(one)} · ${filled(one)}`),
       ),
       one.busy && badge("running"),
@@ -69,9 +67,10 @@ function overview(pane, signal) {
   });
 }
 
+/** @param {string[]} questions */
+const titleOf = ([first, ...others]) => (others.length ? `${first} (and ${others.length} more)` : first);
 /** @param {Api.GridSummary} one */
-const about = ({ only, folders, model }) =>
-  `${only.length ? named(only) : folders.map(lastName).join(", ")} · ${model}`;
+const about = (one) => `${askedOf(one)} · ${one.model}`;
 /** @param {Api.GridSummary} one */
 const filled = ({ done, total }) => `${done.toLocaleString("en")} of ${count(total, "cell")}`;
 
@@ -154,7 +153,7 @@ function opened(pane, id, signal) {
     };
     const again = () => call("grid/resume", { grid: id }).then(look);
     return [
-      h("h1", { title: questions.join("\n") }, questions.join(" · ")),
+      h("h1", { title: questions.join("\n") }, titleOf(questions)),
       busy
         ? button("Stop", () => call("grid/stop", {}).then(look))
         : button(done < total || !total ? "Go on" : "Update", again, "plain", {

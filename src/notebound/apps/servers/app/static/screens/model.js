@@ -1,8 +1,8 @@
 // Which model answers, its server, its key and its test, and the small models.
 
 import { call } from "../core/api.js";
-import { button, debounced, field, fill, form, h, load, loading } from "../core/dom.js";
-import { change } from "../core/state.js";
+import { button, debounced, field, fill, form, h, load, loading, update } from "../core/dom.js";
+import { change, watch } from "../core/state.js";
 import { smallModels } from "../parts/small_models.js";
 
 const TONES = { ok: "good", note: "warn", failed: "bad" };
@@ -10,10 +10,12 @@ const KEYLESS = ["builtin", "mock"];
 
 /** @type {View} */
 export function model(pane, _, signal) {
-  const chooser = h("div");
+  const [chooser, inUse] = [h("div"), h("p.quiet")];
+  watch(signal, (status) => update(inUse, status.model, () => `New conversations use ${status.model}.`));
   const column = h(
     "div.column.stack",
     h("h1", "Model"),
+    inUse,
     chooser,
     h("h2", "Small models"),
     smallModels(signal, true),

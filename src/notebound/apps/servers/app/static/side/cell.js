@@ -3,7 +3,7 @@
 import { call } from "../core/api.js";
 import { h, load } from "../core/dom.js";
 import { atQuote } from "../core/place.js";
-import { answer, badge, quoteCard } from "../parts/answer.js";
+import { answer, badge, quoteCards } from "../parts/answer.js";
 import { sideBar } from "./bar.js";
 
 /** @type {View} */
@@ -18,7 +18,7 @@ export function cell(pane, { grid = "", cell: source = "", column }) {
       h("h3", opened.question),
       opened.answer && isWhole ? answer(opened.answer) : h("div.answer.bad", badge(verdict), h("p", text)),
       h("p.small", `Asked of the model ${opened.model}.`),
-      opened.nearest.length > 0 && [h("h3", "The nearest passages"), opened.nearest.map(quoteCard)],
+      opened.nearest.length > 0 && [h("h3", "The nearest passages"), quoteCards(opened.nearest)],
       h("a", { href: atQuote({ source }) }, "Open the document"),
     ];
   });

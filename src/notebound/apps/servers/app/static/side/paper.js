@@ -2,12 +2,20 @@
 
 import { h } from "../core/dom.js";
 
-/** @param {[string, string, string]} text */
-const marked = ([before, quoted, after]) => [before, quoted && h("mark", quoted), after];
+/** @typedef {(words: string, number: number) => Child} Marker It shows the words of a marked stretch. */
 
-/** @param {Api.Opened} opened */
-export function paper({ blocks, label }) {
-  const content = blocks.map((block) => (block.type === "Sheet" ? table(block) : paragraph(block)));
+/** @type {(text: Api.Prose["text"], marker: Marker) => Child} */
+const marked = (text, marker) =>
+  text.map(([words, number]) => (number === null ? words : marker(words, number)));
+
+/**
+ * @param {Pick<Api.Opened, "blocks" | "label">} leaf
+ * @param {Marker} marker
+ */
+export function paper({ blocks, label }, marker = (words) => h("mark", words)) {
+  const content = blocks.map((block) =>
+    block.type === "Sheet" ? table(block, marker) : paragraph(block, marker),
+  );
   return h(
     "div.paper",
     label && h("p.small.aside", label),
@@ -15,12 +23,12 @@ export function paper({ blocks, label }) {
   );
 }
 
-/** @param {Api.Prose} block */
-const paragraph = ({ level, line, text }) =>
-  h(level ? `h3.level-${Math.min(level, 3)}` : "p", { dir: "auto", "data-line": line }, marked(text));
+/** @type {(block: Api.Prose, marker: Marker) => HTMLElement} */
+const paragraph = ({ level, line, text }, marker) =>
+  h(level ? `h3.level-${Math.min(level, 3)}` : "p", { dir: "auto", "data-line": line }, marked(text, marker));
 
-/** @param {Api.Sheet} block */
-function table({ rows, columns }) {
+/** @type {(block: Api.Sheet, marker: Marker) => HTMLElement} */
+function table({ rows, columns }, marker) {
   const isNumbered = rows.some((row) => row.number);
   /** @param {Api.SheetRow} row */
   const line = ({ line, number, cells, is_header }) =>
@@ -28,7 +36,7 @@ function table({ rows, columns }) {
       "tr",
       { "data-line": line },
       isNumbered && h("th.aside.numbered", { scope: "row" }, `${number ?? ""}`),
-      cells.map((cell) => h(is_header && cell.join("") ? "th" : "td", marked(cell))),
+      cells.map((cell) => h(is_header && cell.length ? "th" : "td", marked(cell, marker))),
     );
   const repeated =
     columns.length > 0 &&

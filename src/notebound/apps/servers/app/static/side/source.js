@@ -6,6 +6,7 @@ import { link, place, within } from "../core/place.js";
 import { change, watch } from "../core/state.js";
 import { kept } from "../parts/turn.js";
 import { sideBar } from "./bar.js";
+import { verdictOn } from "./claim.js";
 import { layOver, picture } from "./page.js";
 import { paper, reveal } from "./paper.js";
 
@@ -27,7 +28,7 @@ export function source(pane, here, signal) {
     title: "Keep the selected words in the notebook",
   });
   let [leaf, asText] = [1, /** @type {boolean | null} */ (null)];
-  pane.append(sideBar(name), controls, sheet);
+  pane.append(sideBar(name), here.check && here.claim ? verdictOn(here) : "", controls, sheet);
 
   async function show() {
     const heading = Number(place().heading) || 0;

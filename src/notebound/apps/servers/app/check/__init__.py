@@ -1,0 +1,1 @@
+"""Fact-checks: the stored ones, and the one that is under way."""

@@ -1,0 +1,61 @@
+"""One run of a fact-check, in a thread. What the models have said is kept, so the next goes on from there."""
+
+import asyncio
+
+from msgspec.structs import asdict, replace
+
+from notebound.apps.batch.run import only
+from notebound.apps.factcheck.results import CheckedClaim, Results
+from notebound.apps.factcheck.run import fact_check
+from notebound.apps.servers.app.check.saved import Order, SavedCheck, Verdicts
+from notebound.apps.servers.app.wording import for_the_page
+from notebound.base.config.options import Options
+from notebound.base.system.threads import in_thread_until_cancelled
+from notebound.documents.library import Document
+from notebound.errors import NoteboundError
+
+
+class Checking:
+    def __init__(self, saved: SavedCheck, document: Document) -> None:
+        self.saved, self.document = saved, document
+        self.claims: list[CheckedClaim] = []
+        self.progress = "Reading", 0, 0
+        self.failure = ""
+        self._save(Verdicts(document), "")
+        self._task = asyncio.create_task(self._run())
+
+    @property
+    def busy(self) -> bool:
+        return not self._task.done()
+
+    async def stop(self) -> None:
+        self._task.cancel()
+        await asyncio.wait([self._task])
+
+    async def _run(self) -> None:
+        try:
+            found = await in_thread_until_cancelled(self._check)
+            self._save(
+                Verdicts(found.document, list(found.claims), found.judge, list(found.skipped)), found.tally
+            )
+        except (NoteboundError, OSError) as error:
+            self.failure = for_the_page(str(error))
+        except asyncio.CancelledError:
+            self._save(Verdicts(self.document, list(self.claims)), "")
+            raise
+
+    def _check(self) -> Results:
+        def tell(doing: str, done: int, total: int) -> None:
+            self.progress = doing, done, total
+
+        options = options_of(self.saved.order.read())
+        given = asdict(options.on([])) | {"folder": options.documents}
+        return fact_check(self.saved.draft, progress=tell, on_claim=self.claims.append, **given)
+
+    def _save(self, verdicts: Verdicts, tally: str) -> None:
+        self.saved.verdicts.write(verdicts)
+        self.saved.order.write(replace(self.saved.order.read(), tally=tally))
+
+
+def options_of(order: Order) -> Options:
+    return replace(order.options, include=tuple(map(only, order.only)) or order.options.include)
