@@ -1,4 +1,4 @@
-"""How the app's calls grow with the documents, a PDF's pages and a session's steps.
+"""How the app's calls grow with the documents, a PDF's pages, the sessions and one's steps.
 
     python benchmarks/app.py
 
@@ -6,6 +6,7 @@ The CPU time of client and server, at a hundredth of the size and at the full on
 """
 
 import os
+import shutil
 import sys
 import tempfile
 import time
@@ -40,6 +41,9 @@ def measure(root: Path, documents: int, pages: int, steps: int) -> dict[str, flo
     script = ScriptedModel([*(call("add_note", text=f"Point {n}.") for n in range(steps)), *["Done."] * 3])
     answer = notebound.research("Count.", model=script, max_steps=2 * steps)
     session = Path(answer.session).name
+    short = Path(notebound.research("Count.", model=ScriptedModel(["Done."])).session)
+    for number in range(documents // 5):
+        shutil.copytree(short, short.with_name(f"copy-{number}"))
     quoted = {"source": "long.pdf", "quote": f"Pier {pages - 1} is closed."}
     with running_app(folder=folder) as app:
         began = time.process_time()
@@ -47,6 +51,7 @@ def measure(root: Path, documents: int, pages: int, steps: int) -> dict[str, flo
         return {
             "open the session, the first time": 1000 * (time.process_time() - began),
             "look for its news": best(lambda: app.call("talk/watch", session=session, seq=seq)),
+            "search the history": best(lambda: app.call("sessions/list", words="zebra")),
             "list the documents": best(lambda: app.call("documents/list")),
             "search them": best(lambda: app.call("documents/search", words="berth 7")),
             "open the last page at a quote": best(lambda: app.call("source/show", sought=quoted)),
