@@ -8,9 +8,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from notebound.apps.servers.app import dropped
+from notebound.apps.servers.app.browsing import browse
 from notebound.apps.servers.app.calls import as_json
 from notebound.apps.servers.app.check.checks import Checks
-from notebound.apps.servers.app.desk import Desk, Shelf, browse
+from notebound.apps.servers.app.desk import Desk, Shelf
 from notebound.apps.servers.app.grid.grids import Grids
 from notebound.apps.servers.app.holdings import Holdings
 from notebound.apps.servers.app.model.choice import Models
@@ -93,6 +94,7 @@ class App:
             "check/list": self._checks.listed,
             "check/watch": self._checks.watch,
             "check/claim": self._checks.claim,
+            "check/outdated": self._checks.is_outdated,
             "check/again": self._checks.again,
             "check/stop": self._checks.stop,
             "check/delete": self._checks.delete,

@@ -14,11 +14,10 @@ from notebound.apps.servers.app.answers import Quote
 from notebound.apps.servers.app.passages import nearest
 from notebound.apps.servers.app.stored import choices
 from notebound.apps.servers.app.wording import for_the_page
-from notebound.base.config.options import Options, is_storable
-from notebound.base.config.paths import resolved
+from notebound.base.config.options import Options
 from notebound.base.system.threads import in_thread
 from notebound.documents.library import Library, SkippedFile, cache
-from notebound.errors import NoteboundError, UsageError
+from notebound.errors import NoteboundError
 
 _LISTED, _HITS = 100, 20
 _SECONDS_BETWEEN_LOOKS = 2.0
@@ -44,13 +43,6 @@ class Listed(Struct):
     most: int
     skipped: list[SkippedFile]
     partly_read: list[SkippedFile]
-
-
-class Browsed(Struct):
-    path: str
-    parent: str
-    folders: list[tuple[str, str]]
-    """Each one's name and path."""
 
 
 class Desk:
@@ -188,14 +180,3 @@ def _is_lost(path: Path) -> bool:
 def _is_deleted(path: Path) -> bool:
     """A file whose folder is away may come back."""
     return path.parent.is_dir() and not path.exists()
-
-
-def browse(folder: str = "~") -> Browsed:
-    """The folders in a folder, to choose from: a page cannot learn a path from the system's own dialog."""
-    path = resolved(folder.strip().strip("\"'") or "~")
-    try:
-        inside = [each for each in path.iterdir() if not each.name.startswith(".") and each.is_dir()]
-    except OSError as error:
-        raise UsageError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
-    named = sorted((each.name.casefold(), each.name, str(each)) for each in inside if is_storable(str(each)))
-    return Browsed(str(path), str(path.parent), [each[1:] for each in named])

@@ -5,6 +5,8 @@ from support.app import expect, premises
 from support.documents import make_docx, make_pdf, make_xlsx
 from support.sessions import write_folder
 
+from notebound.apps.servers.app import browsing
+
 pytestmark = pytest.mark.slow
 MARKUP = "<img src=x onerror=alert(1)>"
 FILLER = "The parties shall act in good faith, and each shall bear its own costs of doing so. " * 12
@@ -71,6 +73,21 @@ def test_the_list_follows_the_disk_and_a_lost_folder_is_named_while_the_rest_wor
     (tmp_path / "Renamed").rename(folder)
     user.press("Documents", "link")
     expect(user.page.get_by_label("Tick Premises/lease.pdf")).to_be_checked()
+
+
+def test_the_folder_chooser_reaches_another_drive_and_outlasts_one_that_is_empty(user, tmp_path, monkeypatch):
+    write_folder(tmp_path / "E", {"Port/a.md": "Gates shut at six."})
+    monkeypatch.setattr(browsing, "drives", lambda: [str(tmp_path / "D"), str(tmp_path / "E")])
+    user.start()
+    user.press("Choose a folder")
+    user.press(str(tmp_path / "D"))
+    user.sees("Cannot open", "dialog")
+    user.press(str(tmp_path / "E"))
+    user.press("Port ›")
+    expect(user.page.get_by_label("Paste its path")).to_have_value(str(tmp_path / "E" / "Port"))
+    user.press("Use this folder")
+    user.sees("1 document")
+    expect(user.page.get_by_label("Your question")).to_be_focused()
 
 
 @pytest.mark.parametrize("name", ["contract.md", "contract.txt", "contract.docx", "contract.pdf"])

@@ -4,12 +4,11 @@ import asyncio
 
 from msgspec.structs import asdict, replace
 
-from notebound.apps.batch.run import only
+from notebound.answering.process import PROCESS
 from notebound.apps.factcheck.results import CheckedClaim, Results
 from notebound.apps.factcheck.run import fact_check
-from notebound.apps.servers.app.check.saved import Order, SavedCheck, Verdicts
+from notebound.apps.servers.app.check.saved import SavedCheck, Verdicts
 from notebound.apps.servers.app.wording import for_the_page
-from notebound.base.config.options import Options
 from notebound.base.system.threads import in_thread_until_cancelled
 from notebound.documents.library import Document
 from notebound.errors import NoteboundError
@@ -20,7 +19,8 @@ class Checking:
         self.saved, self.document = saved, document
         self.claims: list[CheckedClaim] = []
         self.progress = "Reading", 0, 0
-        self.failure = ""
+        self.failure = self._fingerprint = ""
+        saved.order.write(replace(saved.order.read().renewed(), tally=""))
         self._save(Verdicts(document), "")
         self._task = asyncio.create_task(self._run())
 
@@ -48,14 +48,12 @@ class Checking:
         def tell(doing: str, done: int, total: int) -> None:
             self.progress = doing, done, total
 
-        options = options_of(self.saved.order.read())
+        options = self.saved.order.read().narrowed
+        (library := PROCESS.library(options)).refresh(lambda done, total: tell("Reading", done, total))
+        self._fingerprint = library.fingerprint()
         given = asdict(options.on([])) | {"folder": options.documents}
         return fact_check(self.saved.draft, progress=tell, on_claim=self.claims.append, **given)
 
     def _save(self, verdicts: Verdicts, tally: str) -> None:
         self.saved.verdicts.write(verdicts)
-        self.saved.order.write(replace(self.saved.order.read(), tally=tally))
-
-
-def options_of(order: Order) -> Options:
-    return replace(order.options, include=tuple(map(only, order.only)) or order.options.include)
+        self.saved.order.write(replace(self.saved.order.read(), tally=tally, fingerprint=self._fingerprint))

@@ -15,7 +15,7 @@ from notebound.apps.report.links import Locate
 from notebound.apps.servers.app import downloads, dropped
 from notebound.apps.servers.app.answers import Quote
 from notebound.apps.servers.app.check import saved
-from notebound.apps.servers.app.check.checking import Checking, options_of
+from notebound.apps.servers.app.check.checking import Checking
 from notebound.apps.servers.app.desk import Desk
 from notebound.apps.servers.app.holdings import Holdings
 from notebound.apps.servers.app.source.leaves import Prose, Sheet, blocks_of, leaves_of
@@ -44,6 +44,8 @@ class Claimed(Struct):
     verdict: Verdict
     reason: str
     quotes: list[Quote]
+    deciding: int
+    """How many of the quotes the verdict rests on. The rest are only the closest passages."""
 
 
 class MarkedDraft(Struct):
@@ -110,6 +112,12 @@ class Checks:
             summary, now, draft, run.progress if run and run.busy else None, run.failure if run else ""
         )
 
+    def is_outdated(self, check: str) -> bool:
+        """Whether the documents have changed since. It reads them, so the page shows the verdicts first."""
+        order = saved.find(check).order.read()
+        (library := Holdings(order.renewed().narrowed).library).refresh()
+        return library.fingerprint() != order.fingerprint
+
     def claim(self, check: str, number: int) -> Claimed:
         claims = self._so_far(saved.find(check))[1]
         if not 0 <= number < len(claims):
@@ -117,7 +125,7 @@ class Checks:
         return _claimed(claims[number])
 
     def holdings(self, check: str) -> Holdings:
-        return Holdings(options_of(saved.find(check).order.read()))
+        return Holdings(saved.find(check).order.read().narrowed)
 
     def download(self, check: str, ending: str, documents: bool = False) -> Response:
         found = saved.find(check)
@@ -171,7 +179,7 @@ class Checks:
 
 def _claimed(claim: CheckedClaim) -> Claimed:
     quotes = [Quote.of(citation, asked=claim.text) for citation in claim.citations]
-    return Claimed(claim.text, claim.verdict, claim.reason, quotes)
+    return Claimed(claim.text, claim.verdict, claim.reason, quotes, claim.deciding)
 
 
 def _read(draft: Path, ocr: bool) -> Document:

@@ -4,8 +4,11 @@ import shutil
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from notebound.apps.batch.run import only
 from notebound.apps.factcheck.results import CheckedClaim, Results
+from notebound.apps.servers.app import dropped
 from notebound.apps.servers.app.stored import Stored
 from notebound.base.config import home
 from notebound.base.config.options import Options
@@ -21,6 +24,17 @@ class Order(Struct):
     """The documents that were ticked."""
     tally: str = ""
     """Empty until every claim has its verdict."""
+    fingerprint: str = ""
+    """Of the documents, when the check began."""
+
+    @property
+    def narrowed(self) -> Options:
+        return replace(self.options, include=tuple(map(only, self.only)) or self.options.include)
+
+    def renewed(self) -> "Order":
+        """With the files that were dropped since, unless only ticked documents were asked for."""
+        documents = dropped.added_to(dropped.taken_from(self.options.documents))
+        return self if self.only or not documents else replace(self, options=self.options.on(documents))
 
 
 class Verdicts(Struct):

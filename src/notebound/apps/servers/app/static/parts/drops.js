@@ -11,13 +11,15 @@ let mostBytes = Infinity;
 let taker = null;
 
 /**
- * Until the signal aborts, a drop goes to `take` and not among the documents.
+ * Until the signal aborts, a drop is a draft for `take` to check, and does not go among the documents.
  * @type {(signal: AbortSignal, take: (files: File[]) => Promise<void>) => void}
  */
 export function takeDrops(signal, take) {
   taker = take;
+  document.body.classList.add("checking");
   signal.addEventListener("abort", () => {
     taker = null;
+    document.body.classList.remove("checking");
   });
 }
 

@@ -2,7 +2,20 @@
 
 import { call } from "../core/api.js";
 import { dialog } from "../core/dialog.js";
-import { button, count, failure, field, h, lastName, load, named, progress } from "../core/dom.js";
+import {
+  button,
+  count,
+  failure,
+  field,
+  fill,
+  h,
+  lastName,
+  loading,
+  named,
+  progress,
+  reason,
+  update,
+} from "../core/dom.js";
 import { change } from "../core/state.js";
 import { picker } from "./drops.js";
 
@@ -66,24 +79,35 @@ export const askedOf = ({ only, folders }) => (only.length ? named(only) : folde
 
 function chooseFolder() {
   const path = h("input", { required: true, spellcheck: "false" });
-  const list = h("div.browser");
-  /** @type {(words: string, folder: string) => HTMLElement} */
-  const entry = (words, folder) =>
-    button(words, () => open(folder).then(() => list.querySelector("button")?.focus()), "ghost");
-  /** @type {(folder: string) => Promise<boolean>} */
-  const open = (folder) =>
-    load(list, async () => {
-      const found = await call("folders/browse", { folder });
-      if (!path.value || folder !== "~") path.value = found.path;
-      const up = found.parent !== found.path && entry("↑ Up one level", found.parent);
-      return [up, found.folders.map(([name, inside]) => entry(`${name} ›`, inside))];
-    });
+  const [drives, list, problem] = [h("div.row"), h("div.browser", loading()), h("div")];
+  let latest = "";
+  /** @type {(words: string, folder: string, kind?: string) => HTMLElement} */
+  const entry = (words, folder, kind = "ghost") =>
+    button(words, async () => (await open(folder)) && list.querySelector("button")?.focus(), kind);
+
+  /**
+   * A folder that cannot be opened leaves the list as it is, so that there is a way on.
+   * @param {string} folder
+   */
+  async function open(folder) {
+    latest = folder;
+    const found = await call("folders/browse", { folder }).catch(reason);
+    if (folder !== latest) return false;
+    fill(problem, typeof found === "string" && failure(found));
+    if (typeof found === "string") return false;
+    if (!path.value || folder !== "~") path.value = found.path;
+    update(drives, found.drives, () => found.drives.map((drive) => entry(drive, drive, "plain")));
+    const up = found.parent !== found.path && entry("↑ Up one level", found.parent);
+    fill(
+      list,
+      up,
+      found.folders.map(([name, inside]) => entry(`${name} ›`, inside)),
+    );
+    return true;
+  }
+
   const add = () => change("folders/add", { folder: path.value });
-  dialog(
-    "Choose a folder",
-    { "Use this folder": add },
-    field("Paste its path, or find it below", path),
-    list,
-  );
+  const typed = field("Paste its path, or find it below", path);
+  dialog("Choose a folder", { "Use this folder": add }, typed, drives, list, problem);
   open("~");
 }

@@ -28,7 +28,11 @@ export function ask(pane, { session }, signal) {
     const { shelf } = status;
     const [from, wasHidden] = [whereFrom(shelf), box.element.hidden];
     box.element.hidden = !from;
-    if (from && wasHidden && !document.querySelector("dialog")) box.input.focus();
+    if (from && wasHidden) {
+      const focus = () => box.input.focus();
+      document.querySelector("dialog")?.addEventListener("close", focus, { signal });
+      focus();
+    }
     update(intro, [from, shelf.count], () => (from ? invitation(shelf) : welcome(status)));
     update(box.scope, shelf.ticked, () => onlyIn(shelf.ticked));
     const isEmpty = from && hasDocuments(shelf) && !shelf.reading && !shelf.count && !shelf.failure;

@@ -18,7 +18,7 @@ import {
   update,
   when,
 } from "../core/dom.js";
-import { forgetPlace, go, link, place } from "../core/place.js";
+import { beside, forgetPlace, go, link, place } from "../core/place.js";
 import { watch } from "../core/state.js";
 import { handIn, remembered } from "../core/typed.js";
 import { badge } from "../parts/answer.js";
@@ -28,6 +28,9 @@ import { picker, takeDrops, upload } from "../parts/drops.js";
 import { askedOf, leftOut, lostFolders, onlyIn, whereFrom } from "../parts/folders.js";
 import { smallModels } from "../parts/small_models.js";
 import { paper } from "../side/paper.js";
+
+const OUTDATED =
+  "The documents have changed since, so these verdicts may be out of date. Choose “Check again”.";
 
 /** @type {View} */
 export const check = (pane, { check: id }, signal) =>
@@ -117,13 +120,16 @@ function overview(pane, signal) {
 /** @type {(pane: HTMLElement, id: string, signal: AbortSignal) => void} */
 function opened(pane, id, signal) {
   const [tools, tally, state] = [h("div.toolbar"), h("div.toolbar.second"), h("div.stack", loading())];
-  const [text, remarks] = [h("div"), h("div.stack")];
-  pane.append(tools, tally, h("div.scroll.sheet.checked", h("div.stack", state, text, remarks)));
+  const [standing, text, remarks] = [h("div"), h("div"), h("div.stack")];
+  pane.append(tools, tally, h("div.scroll.sheet.checked", h("div.stack", state, standing, text, remarks)));
   /** @type {Api.MarkedDraft | null} */
   let draft = null;
-  let version = "";
+  let [version, name, documents, compared] = ["", "", "", ""];
   const newVersion = (/** @type {File[]} */ files) => start(files, id).then(look);
-  takeDrops(signal, newVersion);
+  takeDrops(signal, (files) => (files[0]?.name === name ? newVersion(files) : start(files)));
+  watch(signal, ({ shelf }) => {
+    documents = shelf.version;
+  });
 
   const look = poll(signal, async () => {
     const news = await call("check/watch", { check: id, version }).catch((error) => {
@@ -134,7 +140,7 @@ function opened(pane, id, signal) {
     });
     if (!news) return false;
     const { summary } = news;
-    version = news.version;
+    [version, name] = [news.version, summary.name];
     if (news.draft) showDraft(news.draft);
     update(tools, [summary.name, summary.busy, summary.tally], () => toolbar(summary));
     update(state, [news.progress, news.failure, summary, draft?.caveats], () => [
@@ -142,7 +148,7 @@ function opened(pane, id, signal) {
       news.progress && progress(doing(news.progress), news.progress[1], news.progress[2]),
       !summary.busy &&
         !summary.tally &&
-        h("p.bar.warn", "The check was stopped. What has no mark is not checked."),
+        h("p.bar.warn", "The check has not ended. What has no mark is not checked."),
       summary.tally &&
         h(
           "p.small",
@@ -151,8 +157,24 @@ function opened(pane, id, signal) {
           " This is the app's copy of the draft. Once you have edited yours, drop it here.",
         ),
     ]);
+    showStanding(summary.tally ? `${version} ${documents}` : "");
     return summary.busy && (draft?.claims.length ?? 0) < 100;
   });
+
+  /** @param {string} now Changes with the verdicts or the documents. Empty until the check has ended. */
+  async function showStanding(now) {
+    if (now === compared) return;
+    compared = now;
+    const found = now && (await call("check/outdated", { check: id }).catch(reason));
+    const warning = found === true ? OUTDATED : found;
+    if (now === compared) fill(standing, warning && h("p.bar.warn", warning));
+  }
+
+  async function again() {
+    await call("check/again", { check: id });
+    go(beside());
+    await look();
+  }
 
   /** @param {Api.MarkedDraft} marked */
   function showDraft(marked) {
@@ -199,11 +221,7 @@ function opened(pane, id, signal) {
     h("h1", { title: name }, name),
     busy
       ? button("Stop", () => call("check/stop", {}).then(look))
-      : button(
-          isDone ? "Check again" : "Go on",
-          () => call("check/again", { check: id }).then(look),
-          "ghost",
-        ),
+      : button(isDone ? "Check again" : "Go on", again, "ghost"),
     picker("New version", "ghost", newVersion),
     button("Download", () => offerDownload("fact-check", draft?.formats ?? [], { check: id }), "plain", {
       disabled: !isDone,

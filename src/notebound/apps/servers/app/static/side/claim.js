@@ -12,17 +12,20 @@ export const claim = (pane, here) => pane.append(sideBar("No source to show"), v
 export function verdictOn({ check = "", claim, source, quote }) {
   const element = h("div.verdict.stack", { tabindex: 0, role: "region", "aria-label": "The verdict" });
   load(element, async () => {
-    const { text, verdict, reason, quotes } = await call("check/claim", { check, number: Number(claim) - 1 });
+    const { text, verdict, reason, quotes, deciding } = await call("check/claim", {
+      check,
+      number: Number(claim) - 1,
+    });
     const places = quotes.map((one) => {
       const isOpen = one.source === source && one.quote === quote;
       const attributes = { href: atClaim(Number(claim), one), "aria-current": isOpen && "true" };
       return h("a", attributes, `${one.work || one.source}, ${one.where}`);
     });
-    const lead = verdict === "not_found" ? "Only the closest passages:" : "Rests on:";
     return [
       h("q", { dir: "auto" }, text),
       h("p", claimBadge(verdict), " ", reason),
-      places.length > 0 && h("p.small.row", lead, places),
+      deciding > 0 && h("p.small.row", "Rests on:", places.slice(0, deciding)),
+      places.length > deciding && h("p.small.row", "Close, but no proof:", places.slice(deciding)),
     ];
   });
   return element;
