@@ -18,6 +18,7 @@ from notebound.base.config.options import ADJUSTABLE, EXTERNAL, Options
 from notebound.base.config.paths import resolved
 from notebound.base.config.settings import Secrets
 from notebound.base.system.threads import run_sync
+from notebound.documents.dating.period import between
 from notebound.documents.library import Library
 from notebound.errors import StorageError, UsageError
 from notebound.gate import Denied, Gate
@@ -83,6 +84,7 @@ class Agent:
             raise UsageError(f'{model!r} is not a model. Give a name, such as "builtin", or a Model.')
         named = model if isinstance(model, str) else model.name
         self.options = Options().updated(folder=folder, model=named, **options)
+        between(self.options.after, self.options.before)  # Refuses what is no date.
         if self.options.meaning == "on":
             is_ready("on")  # Refuses now, before a session begins.
         self.model = load_model(self.options) if isinstance(model, str) else model
@@ -235,7 +237,9 @@ class Agent:
     def adjust(self, **changes: Any) -> None:
         """Change `effort` for the next step, or the limit, caps, `scope` or `meaning` for the next launch."""
         _refuse_fixed(changes.keys())
-        self.options = self.options.updated(**changes)
+        options = self.options.updated(**changes)
+        between(options.after, options.before)
+        self.options = options
         if self._model_named and (adjust := getattr(self.model, "adjust", None)):
             adjust(self.options)
 

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from notebound.base.prompts import prompt
 from notebound.context.encodings import load_counter
 from notebound.context.frame import Frame
+from notebound.documents.dating.period import between
 from notebound.documents.library import Library
 from notebound.models.protocol import Traits
 from notebound.session.events import Configured
@@ -26,6 +27,7 @@ def configured(
     tools = [tool for tool in tools if traits.images or tool is not view_page]
     in_force = min(limit, state.lowered_limit or limit)
     advice = _advice(state, library) if traits.prompted else ""
+    is_dated = bool(advice) and state.has_documents and len(_dates(library)) > 1
 
     def offering(without: list[Tool], advice: str) -> Configured:
         chosen = [tool for tool in tools if tool not in without]
@@ -33,7 +35,9 @@ def configured(
         told += dict.fromkeys(tool.instructions for tool in chosen)
         if write_section in chosen:
             told.append(prompt("sections").format(words=_words_in_a_reply(in_force)))
-        specs = tuple(tool.spec for tool in chosen if tool.offered)
+        specs = tuple(
+            tool.dated_spec if is_dated and not without else tool.spec for tool in chosen if tool.offered
+        )
         if state.options.code:
             from notebound.tools.code_mode.run import code_instructions
 
@@ -69,11 +73,19 @@ def _overview(state: State, library: Library) -> str:
         f"Documents: {len(lengths)}" + f" ({kinds})" * bool(kinds) + f" in {folders} folders" * (folders > 1),
         f"about {float(f'{sum(lengths.values()) / 6:.2g}'):,.0f} words in all",
     ]
+    if len(dates := _dates(library)) > 1:
+        facts.append(f"dated {min(dates)} to {max(dates)}")
+    if period := between(state.options.after, state.options.before):
+        facts.append(f"the user has chosen those dated {period}")
     if unread := len(state.skipped.files):
         facts.append(f"{unread} more cannot be read")
     if state.options.scope:
         facts.append("the user has chosen some, which list_files names")
     return f"{'; '.join(facts)}."
+
+
+def _dates(library: Library) -> set[str]:
+    return {date for entry in library.entries().values() for date in entry.dates if date}
 
 
 def _words_in_a_reply(limit: int) -> int:

@@ -11,6 +11,7 @@ from notebound.agent.briefing import configured
 from notebound.agent.loop import Loop
 from notebound.agent.running import Runnable, Running
 from notebound.answering.decide.outcome import Judge
+from notebound.answering.decide.showing import undated
 from notebound.answering.neural.meaning import by_words_alone
 from notebound.base.config.options import NO_NOTEBOOK
 from notebound.base.prompts import prompt
@@ -19,6 +20,7 @@ from notebound.context.encodings import ESTIMATE, choose_counter
 from notebound.context.frame import LimitTooSmall
 from notebound.context.tokens import estimate_tokens, shortened
 from notebound.context.window import Window
+from notebound.documents.dating.period import between
 from notebound.documents.library import Library
 from notebound.errors import AccountError, NoteboundError, StorageError, UsageError
 from notebound.models.budget import Budget
@@ -35,6 +37,7 @@ from notebound.session.attachments import with_files
 from notebound.session.session import Session
 from notebound.session.store import resume_command
 from notebound.session.values import Answer
+from notebound.tools.builtin.paths import users_scope
 from notebound.tools.dispatch import Dispatcher
 from notebound.tools.menu import Toolbox
 from notebound.tools.requests import Waiting
@@ -153,6 +156,7 @@ class Launch:
             traits=traits,
             judge=self._answer_judge(budget),
         )
+        self._reviewer.in_scope = lambda: users_scope(resources)
         dispatcher = Dispatcher(resources, agent.ask)
         toolbox = Toolbox(agent.tools, session, agent.ask)
 
@@ -201,7 +205,11 @@ class Launch:
     def _caveat(self) -> str | None:
         options = self._state.options
         may_search = self._state.has_documents and options.model != "mock"
-        return by_words_alone(options.meaning) if may_search else None
+        caveats = [by_words_alone(options.meaning) if may_search else None]
+        if self._state.has_documents and (period := between(options.after, options.before)):
+            caveats.append(f"Only documents dated {period} were searched.")
+            caveats.append(undated(self._library))
+        return " ".join(filter(None, caveats)) or None
 
     def _configure(self, traits: Traits, counter: str, tools: list[Tool]) -> None:
         state = self._state

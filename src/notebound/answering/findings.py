@@ -5,19 +5,31 @@ from typing import Literal
 from msgspec import Struct
 
 from notebound.answering.operations import TableSum
-from notebound.documents.text.document import Place
+from notebound.documents.dating.dates import beside, dates_of
+from notebound.documents.text.document import Document, Place
 
 Shape = Literal["answer", "clauses", "rivals", "each", "summary"]
 """One passage that answers; every clause on a topic; documents that answer differently; a passage from each
 document that was named; or a document's telling sentences."""
 
 
-class Evidence(Struct, frozen=True):
+class Evidence(Struct, frozen=True, omit_defaults=True):
     """`quote` is a slice of the document's text."""
 
     source: str
     quote: str
     place: Place
+    date: str = ""
+
+    @classmethod
+    def at(cls, source: str, document: Document, start: int, end: int) -> "Evidence":
+        return cls(
+            source, document.text[start:end], document.place(start), dates_of(source, document).at(start)
+        )
+
+    @property
+    def dated(self) -> str:
+        return beside(self.source, self.date)
 
 
 class Findings(Struct, frozen=True, omit_defaults=True):

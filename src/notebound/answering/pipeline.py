@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from notebound.answering.candidate import Candidate
 from notebound.answering.decide.outcome import Judge, Outcome, decide
-from notebound.answering.decide.showing import as_findings, side_by_side
+from notebound.answering.decide.showing import as_findings, none_dated, side_by_side
 from notebound.answering.decide.verdict import with_a_verdict
 from notebound.answering.findings import Findings
 from notebound.answering.neural.meaning import Meaning
@@ -24,6 +24,7 @@ from notebound.answering.understand.names import Names
 from notebound.answering.understand.query import Query, query_of, query_of_page
 from notebound.answering.understand.request import Request, understand
 from notebound.answering.understand.scope import Scope
+from notebound.documents.dating.period import Period
 from notebound.documents.library import Document, Library
 from notebound.documents.text.languages import DEFAULT
 from notebound.errors import Outdated, Unreadable
@@ -51,13 +52,22 @@ class Pipeline:
         sources: Sequence[str] = (),
         earlier: Sequence[str] = (),
         last: Last | None = None,
+        period: Period | None = None,
     ) -> Findings:
         """`sources`, if given, are the only documents to look in. `earlier` are the questions before."""
+
+        def attempt() -> Findings:
+            among = self.library.dated(period, sources or self.library.files()) if period else sources
+            if period and not among:
+                return none_dated(period)
+            request = understand(self.library, question, earlier, among)
+            return self._answer(replace(request, period=period or Period()), last)
+
         try:
-            return self._answer(understand(self.library, question, earlier, sources), last)
+            return attempt()
         except (Outdated, Unreadable):  # A second failure is an error: it must not pass for "not found".
             self.library.refresh()
-            return self._answer(understand(self.library, question, earlier, sources), last)
+            return attempt()
 
     def answer_on_page(self, question: str, source: str, document: Document) -> Findings:
         """For a document that is in no index."""

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from notebound.documents.text.document import Place
+from notebound.documents.dating.dates import beside, date_on_line
+from notebound.documents.text.document import Document, Place
 from notebound.documents.text.reference import Reference
 
 _LIKE_EVIDENCE = re.compile(r'["”] ?\([^()]*\)\W*$')
@@ -47,8 +48,8 @@ class Note(Struct, frozen=True, omit_defaults=True):
             body = f"(not checked) {body}"
         return " ".join(f"{body} [{self.id}]".split())
 
-    def cited(self, quote: str, place: Place, reference: Reference | None = None) -> "Citation":
-        """The note as a citation of these words, at this place."""
+    def cited(self, quote: str, place: Place, document: Document | None = None) -> "Citation":
+        """The note as a citation of these words, at this place of the document."""
         return Citation(
             self.source,
             quote,
@@ -61,7 +62,8 @@ class Note(Struct, frozen=True, omit_defaults=True):
             section=place.section or place.heading,
             unit=place.unit,
             image=self.image,
-            reference=reference,
+            reference=document.reference if document else None,
+            date=date_on_line(self.source, document, place.line) if document else None,
         )
 
 
@@ -84,6 +86,8 @@ class Citation(Struct, frozen=True):
     """It was seen in a picture of the source. `quote` is then empty."""
     reference: Reference | None = None
     """Where the source is a paper."""
+    date: str | None = None
+    """The document's, as "2024-12-10", "2024-12" or "2024". A message, a log's day or a row has its own."""
 
     @property
     def work(self) -> str:
@@ -101,10 +105,15 @@ class Citation(Struct, frozen=True):
         return f"{line}, under {section}"
 
     @property
+    def dated(self) -> str:
+        """To follow the place. A paper is cited with its year already."""
+        return "" if self.reference else beside(self.source, self.date)
+
+    @property
     def named(self) -> str:
         """The source and the place. A paper comes first: "Møe and Aas 2021, p. 4; a.pdf, under Methods"."""
         if not self.reference:
-            return f"{self.source}, {self.where}"
+            return f"{self.source}, {self.where}{self.dated}"
         is_said = self.reference.first_page == 1 and self.place == f"page {self.page}"
         where = self.where.removeprefix(self.place).removeprefix(", ") if is_said else self.where
         return f"{self.work}; {self.source}{', ' * bool(where)}{where}"

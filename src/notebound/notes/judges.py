@@ -46,18 +46,17 @@ class BySources(Judge):
             document = self._sources.current(note.source)
             self._last = note.source, document, digest(document) if document else ""
         _, document, current = self._last
-        reference = document.reference if document else None
         if note.image:
-            return note.cited("", note.place, reference)
+            return note.cited("", note.place, document)
         if document is None:
             return f"stale: {note.source} is gone"
         if current == note.digest:
-            return note.cited(note.quote, note.place, reference)
+            return note.cited(note.quote, note.place, document)
         try:
             span = locate(document, note.quote, near=note.place.line)
         except QuoteNotFound:
             return f"stale: {note.source} has changed and no longer holds the quote"
-        return note.cited(document.text[span.start : span.end], document.place(span.start), reference)
+        return note.cited(document.text[span.start : span.end], document.place(span.start), document)
 
 
 class ByRecord(Judge):

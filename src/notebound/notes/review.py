@@ -1,6 +1,6 @@
 """Accepting a draft or sending it back, and writing the answer that a launch ends with."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -51,7 +51,9 @@ class Reviewer:
         """False where code writes the answer from the tools' results. Only its sums are then checked."""
         self.entailment: Entailment | None = None
         self.caveat: str | None = None
-        """What this machine lacks for a full search. It stands below each answer."""
+        """What this machine lacks for a full search, and what a period left out. It ends each answer."""
+        self.in_scope: Callable[[], list[str]] = list
+        """The documents that the user's options leave."""
 
     async def review(self, draft: Draft) -> Finish | Reminder:
         if self._state.notes.highest or self._state.researching:
@@ -198,6 +200,9 @@ class Reviewer:
             question=self._state.turn.task,
             usage=self._state.turn.usage,
             session=self._session,
+            coverage=self._state.turn.looked.coverage(
+                self._state.turn.scope or self.in_scope(), (each.source for each in resolved.citations)
+            ),
             request=pending[0] if pending and status == "waiting" else None,
         )
 

@@ -142,6 +142,8 @@ class ToolOk(Struct, frozen=True, omit_defaults=True):
     images: tuple[Image, ...] = ()
     scope: tuple[str, ...] = ()
     """The documents that the user's question was taken to mean."""
+    searched: tuple[str, ...] | None = None
+    """The documents that it looked in, if it is a search of them. Empty for all that are in scope."""
 
 
 class ToolError(Struct, frozen=True, omit_defaults=True):

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from notebound.base.config.options import Options
 from notebound.evidence.values import Note, with_marks
 from notebound.session import events as e
+from notebound.session.coverage import Looked
 from notebound.session.history import SEARCHES, History, stretches
 from notebound.session.repeats import Repeats
 from notebound.session.shelf import Shelf
-from notebound.session.steps import Entry, Step
-from notebound.session.values import Call, Draft, PlanItem, Request, Section, Shown, Usage
+from notebound.session.steps import Entry, Progress, Step
+from notebound.session.values import Call, Draft, PlanItem, Section, Shown, Usage
 
 
 @dataclass
@@ -45,6 +46,7 @@ class Turn:
     failed_search: str = ""
     """The error of the latest that did not."""
     scope: tuple[str, ...] = ()
+    looked: Looked = field(default_factory=Looked)
     draft: Draft | None = None
     finish: e.Finish | None = None
     result: e.TurnResult | None = None
@@ -84,21 +86,6 @@ class Turn:
     @property
     def done(self) -> bool:
         return self.result is not None and self.result.status in ("answered", "not_found")
-
-
-@dataclass
-class Progress:
-    """How far the calls of the latest reply have come."""
-
-    started: set[str] = field(default_factory=set)
-    inner_calls: dict[str, Call] = field(default_factory=dict)
-    inner_results: dict[str, e.Result] = field(default_factory=dict)
-    requests: dict[str, Request] = field(default_factory=dict)
-    decisions: dict[str, e.Decision] = field(default_factory=dict)
-
-    @property
-    def pending(self) -> list[Request]:
-        return [request for key, request in self.requests.items() if key not in self.decisions]
 
 
 @dataclass(frozen=True)
@@ -281,6 +268,7 @@ class State:
             self.notes.unconfirmed.clear()
             turn.draft = result.draft or turn.draft
             turn.scope = result.scope or turn.scope
+            turn.looked.see(result)
             turn.leads.update(dict.fromkeys(lead for lead in result.leads if not turn.reads[lead]))
             for source in result.read if result.tool not in SEARCHES else ():
                 turn.leads.pop(source, None)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from notebound.session.events import ModelReply, Reminder, Result, UserMessage
-from notebound.session.values import Call
+from notebound.session.events import Decision, ModelReply, Reminder, Result, UserMessage
+from notebound.session.values import Call, Request
 
 
 @dataclass(slots=True)
@@ -22,3 +22,18 @@ class Step:
 
 
 Entry = Step | UserMessage | Reminder
+
+
+@dataclass
+class Progress:
+    """How far the calls of the latest reply have come."""
+
+    started: set[str] = field(default_factory=set)
+    inner_calls: dict[str, Call] = field(default_factory=dict)
+    inner_results: dict[str, Result] = field(default_factory=dict)
+    requests: dict[str, Request] = field(default_factory=dict)
+    decisions: dict[str, Decision] = field(default_factory=dict)
+
+    @property
+    def pending(self) -> list[Request]:
+        return [request for key, request in self.requests.items() if key not in self.decisions]

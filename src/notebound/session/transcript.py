@@ -9,7 +9,7 @@ from notebound.session.journal import JournalReader
 from notebound.session.session import JOURNAL, apply_record
 from notebound.session.state import State
 from notebound.session.steps import Step
-from notebound.session.values import Usage
+from notebound.session.values import Coverage, Usage
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Outcome:
     sure: bool = False
     value: str | None = None
     scope: tuple[str, ...] = ()
+    coverage: Coverage = field(default_factory=Coverage)
     ended: str = ""
     indexed: str = ""
     """When the documents were found to have this `fingerprint`."""
@@ -99,6 +100,7 @@ def outcome_of(state: State, result: e.TurnResult) -> Outcome:
         sure=result.sure,
         value=result.value,
         scope=tuple(result.scope),
+        coverage=result.coverage,
     )
 
 

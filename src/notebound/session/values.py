@@ -107,6 +107,22 @@ class Request(Struct, frozen=True):
     agent: str = "main"
 
 
+class Coverage(Struct, frozen=True):
+    """Counted by code from the journal. A document is `read` once any of its words were shown."""
+
+    documents: int = 0
+    """In scope. The others count among these."""
+    searched: int = 0
+    read: int = 0
+    cited: int = 0
+
+    def __str__(self) -> str:
+        return (
+            f"Documents in scope: {self.documents:,}. Searched: {self.searched:,}. "
+            f"Read, in whole or in part: {self.read:,}. Cited: {self.cited:,}."
+        )
+
+
 class Answer(Struct, frozen=True):
     status: Status
     text: str
@@ -128,6 +144,7 @@ class Answer(Struct, frozen=True):
     sums: list[Sum] = []
     checks: list[str] = []
     """The names of the checks that ran."""
+    coverage: Coverage = Coverage()
 
     def __str__(self) -> str:
         return self.text

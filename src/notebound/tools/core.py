@@ -18,6 +18,8 @@ from notebound.tools.builtin import search as searching
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Arguments, Tool
 
+_DATES = ("after", "before")
+
 
 def _core(function: Callable[..., Any], **traits: Any) -> Tool:
     """The function takes the run context first. It has no time limit: the library has its own.
@@ -33,6 +35,11 @@ def _core(function: Callable[..., Any], **traits: Any) -> Tool:
     shape = msgspec.defstruct(name, fields, forbid_unknown_fields=True)
     properties = {p.name: _schema(p.annotation) for p in parameters if p.kind != p.KEYWORD_ONLY}
     schema = {"type": "object", "properties": properties} | ({"required": required} if required else {})
+    dates = {
+        p.name: {"type": "string", "format": "date"}
+        for p in parameters
+        if p.name in _DATES and p.name not in properties
+    }
 
     def convert(arguments: Arguments) -> Arguments:
         try:
@@ -47,7 +54,16 @@ def _core(function: Callable[..., Any], **traits: Any) -> Tool:
 
     description, validate = inspect.getdoc(function) or "", validator(name, schema, convert)
     return Tool(
-        name, description, schema, run, validate, timeout=None, quotable=False, builtin=True, **traits
+        name,
+        description,
+        schema,
+        run,
+        validate,
+        timeout=None,
+        quotable=False,
+        builtin=True,
+        for_dates=dates,
+        **traits,
     )
 
 

@@ -146,6 +146,7 @@ class Dispatcher:
             shown=output.shown,
             images=images,
             scope=output.scope,
+            searched=output.searched,
         )
 
     def _kept(self, text: str) -> str:

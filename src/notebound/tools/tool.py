@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol, runtime_checkable
 
 from notebound.errors import ToolFailure as ToolFailure
@@ -38,6 +38,7 @@ class Output:
     """Where in those sources. A quote that stands in several places is cited at the one that was read."""
     scope: tuple[str, ...] = ()
     images: tuple[Image, ...] = ()
+    searched: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,19 @@ class Tool:
     """It gives way to the user's own tool of that name."""
     instructions: str = ""
     """Added to the agent's own, once for all the tools that share them."""
+    for_dates: dict[str, Any] = field(default_factory=dict)
+    """The schemas of parameters that are offered only where the documents have dates."""
 
     @property
     def spec(self) -> ToolSpec:
         return ToolSpec(self.name, self.description, self.parameters)
+
+    @property
+    def dated_spec(self) -> ToolSpec:
+        if not self.for_dates:
+            return self.spec
+        properties = self.parameters["properties"] | self.for_dates
+        return ToolSpec(self.name, self.description, self.parameters | {"properties": properties})
 
 
 @runtime_checkable

@@ -11,6 +11,7 @@ from notebound.answering.findings import Evidence, Findings
 from notebound.answering.retrieve.links import Link
 from notebound.answering.survey.summary import summarise
 from notebound.answering.understand.query import Query
+from notebound.documents.dating.period import Period
 from notebound.documents.library import Library
 from notebound.documents.text.document import Document
 from notebound.documents.text.sentences import Span, split_sentences
@@ -60,6 +61,17 @@ def as_summary(library: Library, sources: Sequence[str]) -> Findings:
     """It claims nothing but that these are the documents' own sentences."""
     sentences = tuple(each for source in sources for each in summarise(library, source))
     return Findings(sentences, bool(sentences), bool(sentences), shape="summary", scope=tuple(sources))
+
+
+def none_dated(period: Period) -> Findings:
+    return Findings(doubts=(f"No document in scope is dated {period}.",))
+
+
+def undated(library: Library) -> str:
+    """A period leaves these out."""
+    entries = library.entries()
+    count = sum(not entries[source].dates for source in library.files())
+    return f"Left out for having no date: {count:,}." if count else ""
 
 
 def across_pages(pages: Sequence[Findings]) -> Findings:
@@ -112,7 +124,7 @@ def _span(candidate: Candidate, outcome: Outcome) -> Span:
 def _evidence(candidate: Candidate, span: Span) -> Evidence:
     document, (start, end) = candidate.document, span
     end = end if candidate.is_exact else _with_what_it_introduces(document, start, end)
-    return Evidence(candidate.source, document.text[start:end], document.place(start))
+    return Evidence.at(candidate.source, document, start, end)
 
 
 def _without_repeats(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:

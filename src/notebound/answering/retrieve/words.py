@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from notebound.answering.candidate import Candidate, best_first
 from notebound.answering.understand.fit import gives_value, lacking_codes, lacks_new, other_period
@@ -10,6 +11,7 @@ from notebound.answering.understand.names import path_words
 from notebound.answering.understand.query import Query
 from notebound.answering.understand.terms import together
 from notebound.answering.weights import Signals, weigh
+from notebound.documents.dating.dates import dates_of
 from notebound.documents.library import Clause, Document, Library, Passage
 from notebound.documents.library.index import Field
 from notebound.documents.text.citing import ends_in_a_list, is_about_citing, lists_works
@@ -24,6 +26,8 @@ _OF_THE_LAST = 5
 _SCORED = 50
 _TABLES = 200
 """An annual report says "revenue" hundreds of times, so its rows of that name are looked for further down."""
+_DATED = 5000
+"""Most of a mailbox's or a log's passages may be of other days than those that were asked for."""
 _NEAR = 800
 """Characters: a paragraph or two."""
 _WHOLE = ("total", "net", "consolid")
@@ -49,8 +53,10 @@ class Words:
     def search(self, library: Library, last: Last | None = None) -> list[Candidate]:
         """Best first."""
         request, wanted = self.query.request, clauses(self.query.terms.emphasis, self.query)
-        hits = library.search(
-            wanted, _TABLES if request.scope.sources else _PASSAGES, sources=request.within or None
+        most = _TABLES if request.scope.sources else _PASSAGES
+        hits = library.search(wanted, _DATED if request.period else most, sources=request.within or None)
+        hits = list(
+            islice((hit for hit in hits if self._is_in_period(hit.source, hit.start, hit.end - 1)), most)
         )
         passages = [hit for at, hit in enumerate(hits) if at < _PASSAGES or hit.headers]
         self._best = hits[0].score if hits else 0
@@ -83,7 +89,8 @@ class Words:
         above = terms.held_by(
             " ".join([*path_words(passage.source), passage.title, *passage.headings, passage.headers])
         )
-        for window in () if is_a_list else split_windows(passage, document):
+        windows = [] if is_a_list else split_windows(passage, document)
+        for window in (each for each in windows if self._is_in_period(passage.source, each.start)):
             own, context = terms.held_by(window.live), together(above, terms.held_by(window.lead_in))
             share = terms.share(own, context)
             signals = {
@@ -97,6 +104,10 @@ class Words:
             found.append(Candidate(window, document, together(own, context), context, signals))
         self._known[key] = found
         return found
+
+    def _is_in_period(self, source: str, *offsets: int) -> bool:
+        period = self.query.request.period
+        return not period or any(dates_of(source, self.document(source)).is_in(period, at) for at in offsets)
 
     def _closer(self, candidate: Candidate) -> Signals:
         query, terms, window = self.query, self.query.terms, candidate.window

@@ -10,6 +10,7 @@ from notebound.answering.understand import follow_ups
 from notebound.answering.understand.references import KINDS
 from notebound.answering.understand.scope import Scope, find_scope
 from notebound.answering.understand.wording import language_of, plainly, without, words_of
+from notebound.documents.dating.period import Period
 from notebound.documents.library import Library
 from notebound.documents.text.periods import years_in
 
@@ -36,6 +37,8 @@ class Request(Struct, frozen=True):
 
     means_the_last: bool = False
     """Whether it speaks of "that study" or the like, and so of the last answer's document."""
+    period: Period = Period()
+    """When the passages that may answer were written."""
 
     @property
     def within(self) -> tuple[str, ...]:

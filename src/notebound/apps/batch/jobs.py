@@ -110,6 +110,7 @@ def _recorded(job: Job, *statuses: str) -> Row | None:
         sure=outcome.sure,
         value=outcome.value or _quoted(prose, sources),
         scope=[job.row.file] if job.row.file else list(outcome.scope),
+        coverage=outcome.coverage,
         brief=prose or outcome.value or "",
     )
 

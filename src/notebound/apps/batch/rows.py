@@ -6,7 +6,7 @@ import msgspec
 
 from notebound.evidence.values import Citation, Unverified
 from notebound.notes.review import NO_SOURCES
-from notebound.session.values import Usage
+from notebound.session.values import Coverage, Usage
 
 _OUTCOMES = {"not_found": "not found", "error": "failed", "not_asked": "not asked yet"}
 
@@ -26,6 +26,7 @@ class Row(msgspec.Struct, frozen=True):
     sure: bool = False
     value: str | None = None
     scope: list[str] = []
+    coverage: Coverage = Coverage()
     heading: str = ""
     brief: str = ""
     """What a cell says above its quote: the value, or a language model's answer without its citations."""

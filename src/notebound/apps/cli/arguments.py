@@ -40,7 +40,7 @@ def add_agent_options(parser: argparse.ArgumentParser, *, follow_ups: bool = Tru
     add = group.add_mutually_exclusive_group().add_argument if follow_ups else add
     add("--continue", dest="latest", action="store_true", help=listed("go on with the session used last"))
     add("--session", metavar="ID", help=listed("go on with this session, by id or folder"))
-    add_document_options(parser)
+    add_document_options(parser, dates=True)
     add_model_options(parser)
     add_tool_options(parser)
 
@@ -51,7 +51,9 @@ def add_session_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_document_options(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
+def add_document_options(
+    parser: argparse.ArgumentParser, *, required: bool = False, dates: bool = False
+) -> None:
     group = parser.add_argument_group("documents")
     add = group.add_argument
     add(
@@ -70,6 +72,9 @@ def add_document_options(parser: argparse.ArgumentParser, *, required: bool = Fa
         action="append",
         help="read only this collection of a Zotero folder (repeatable)",
     )
+    if dates:
+        add("--after", metavar="DATE", help="search only documents of this date or later")
+        add("--before", metavar="DATE", help="search only documents dated before this")
     add("--no-ocr", dest="ocr", action="store_false", default=None, help="never run tesseract on scans")
     add_meaning_option(group)
 

@@ -188,4 +188,12 @@ def _with_answer(text: str, new: Entry) -> str:
 
 def _asked(entry: Entry) -> object:
     basis = entry.basis
-    return entry.question, basis.after, basis.scope, basis.include, basis.exclude, basis.collections
+    return (
+        entry.question,
+        basis.after,
+        basis.scope,
+        basis.dated,
+        basis.include,
+        basis.exclude,
+        basis.collections,
+    )

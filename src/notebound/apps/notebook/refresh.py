@@ -61,6 +61,7 @@ def _ask(entry: Entry, documents: Documents, model: str | Model, given: dict[str
     basis = entry.basis
     chosen = {name: getattr(basis, name) for name in ("include", "exclude", "collections")}
     chosen["scope"] = tuple(name_now(documents.library.roots, name) for name in basis.scope)
+    chosen["after"], chosen["before"] = basis.dated
     agent = Agent(
         documents.options.documents,
         model=model,

@@ -110,7 +110,7 @@ def _fenced(code: str) -> str:
 
 def _footnote(footnote: Footnote) -> str:
     verdict, citation = footnote.verdict, footnote.verdict.citation
-    where = _text(f"{verdict.source}, {verdict.place}")
+    where = _text(f"{verdict.source}, {verdict.place}{citation.dated}")
     where = f"[{where}]({footnote.link})" if footnote.link else where
     where = f"{_text(footnote.work)}; {where}" if footnote.work else where
     headers = f" (columns: {_text(citation.headers)})" if citation.headers else ""

@@ -60,7 +60,7 @@ class Footnotes:
     def _note(self, number: int, footnote: Footnote, with_quote: bool) -> str:
         verdict, citation = footnote.verdict, footnote.verdict.citation
         is_unmoved = verdict.place == citation.place
-        where = f"{verdict.source}, {citation.where if is_unmoved else verdict.place}"
+        where = f"{verdict.source}, {citation.where if is_unmoved else verdict.place}{citation.dated}"
         if footnote.link:
             target = self._part.relate_to(footnote.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
             blue = '<w:rPr><w:color w:val="1D5BB8"/></w:rPr>'

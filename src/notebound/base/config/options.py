@@ -26,6 +26,8 @@ ADJUSTABLE = (
     "max_cost",
     "effort",
     "scope",
+    "after",
+    "before",
     "meaning",
 )
 """The options that may be given anew to a session that exists."""
@@ -42,6 +44,9 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     """The only collections of a Zotero library to read."""
     scope: tuple[str, ...] = ()
     """The only documents to search: their names, folders or globs."""
+    after: str | None = None
+    before: str | None = None
+    """The only documents to search are dated from the start of `after` up to the start of `before`."""
     notebook: str | None = None
     """A file in place of the folders' own notebook, or "none" for no notebook and no earlier sessions."""
     ocr: bool = True
@@ -95,6 +100,7 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
         for name in _LISTS:
             if isinstance(given.get(name), str | Path):
                 given[name] = [given[name]]
+        given |= {name: str(given[name]) for name in ("after", "before") if name in given}
         if given.get("folder") in ([], ()):
             raise UsageError("The list of folders is empty. Name one, or give None for no documents.")
         paths = [_absolute(path) for name in ("folder", "folders") for path in _listed(given.pop(name, ()))]

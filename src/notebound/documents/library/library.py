@@ -3,12 +3,13 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from notebound.documents.dating.period import Period
 from notebound.documents.library import cache
 from notebound.documents.library.bibliography import Bibliography
 from notebound.documents.library.folder import Listing, SkippedFile
@@ -106,6 +107,11 @@ class Library:
 
     def files(self) -> list[str]:
         return [source for source, entry in self._current().entries.items() if not entry.reason]
+
+    def dated(self, period: Period, sources: Iterable[str]) -> list[str]:
+        """Those of them that have a date in the period, or a message, a day's entry or a row that has."""
+        entries = self._current().entries
+        return [source for source in sources if not period or any(map(period.holds, entries[source].dates))]
 
     def languages(self) -> list[str]:
         """The languages of the documents, commonest first. Never empty."""

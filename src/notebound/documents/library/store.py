@@ -15,6 +15,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from notebound.documents.dating.dates import Dates
 from notebound.documents.library import index, records
 from notebound.documents.library.analysis import with_terms
 from notebound.documents.library.stamps import Stamp, is_same_content, stamp_of
@@ -23,7 +24,7 @@ from notebound.documents.text.languages import detect_language
 from notebound.documents.text.passages import Passage, split_passages
 from notebound.errors import StorageError
 
-FORMAT = 11
+FORMAT = 12
 """Raise this with any change to passages, terms or the schema, so that old indexes are built again."""
 
 
@@ -36,6 +37,12 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
     warnings: tuple[str, ...] = ()
     length: int = 0
     path: bytes = b""
+    dates: tuple[str, ...] = ()
+    """All that it goes by. The first is its own, which is empty where only its rows have any."""
+    is_record: bool = False
+    """Whether it tells how things stood on a day, as mail and minutes do."""
+    rows: int = 0
+    """Of its longest table with headers."""
 
 
 class Manifest(Struct, frozen=True):
@@ -156,7 +163,7 @@ class Store:
 
         def passages() -> Iterator[Passage]:
             for source, path, stamp, outcome in read:
-                entry = entries[source] = _entry(os.fsencode(path), stamp, outcome)
+                entry = entries[source] = _entry(source, os.fsencode(path), stamp, outcome)
                 if not isinstance(outcome, str):
                     yield from split_passages(source, outcome, entry.language)
 
@@ -202,8 +209,10 @@ def is_damage(error: BaseException) -> bool:
     return isinstance(error, OSError | ValueError) or type(error).__name__ == "PanicException"
 
 
-def _entry(path: bytes, stamp: Stamp, outcome: Outcome) -> Entry:
+def _entry(source: str, path: bytes, stamp: Stamp, outcome: Outcome) -> Entry:
     if isinstance(outcome, str):
         return Entry(stamp, reason=outcome, path=path)
     digest, language = records.short_hash(outcome.typed), detect_language(outcome.text)
-    return Entry(stamp, "", digest, language, outcome.warnings, len(outcome.text), path)
+    dates, rows = Dates(source, outcome), (len(table.cells) for table in outcome.tables if table.columns)
+    facts = dates.all, dates.is_record, max(rows, default=0)
+    return Entry(stamp, "", digest, language, outcome.warnings, len(outcome.text), path, *facts)

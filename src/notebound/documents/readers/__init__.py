@@ -9,12 +9,15 @@ from functools import lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from notebound.documents.dating.entries import find_entries
 from notebound.documents.readers import formats, limits
 from notebound.documents.readers.source import Source
 from notebound.documents.text.document import Document
 from notebound.errors import Unreadable
 
-VERSION = 31
+VERSION = 32
 """Cached text is keyed on this: raise it with any change to what a reader returns."""
 CANNOT_OPEN = "cannot be opened"
 """Starts a reason that lies outside the file, and may pass while the file stays the same."""
@@ -77,7 +80,7 @@ def read_source(source: Source) -> Document:
         raise Unreadable(f"damaged ({detail}); open it and save it again") from error
     if not document.text or document.text.isspace():
         raise Unreadable(document.warnings[0] if document.warnings else formats.EMPTY)
-    return document
+    return replace(document, entries=tuple(find_entries(document)))
 
 
 def is_plain(path: Path) -> bool:

@@ -32,6 +32,20 @@ class Part(Struct, frozen=True):
     page: int | None = None
 
 
+class Entry(Struct, frozen=True, omit_defaults=True):
+    """A message, the mail that it quotes, or a day of a log. It runs to the start of the next."""
+
+    start: int
+    date: str
+    """Empty for quoted mail that gives none."""
+    moment: str = ""
+    """A message's time in UTC, which orders those of one day."""
+    subject: str | None = None
+    """None where it is no mail."""
+    quoted_by: int | None = None
+    """The start of the message that quotes it."""
+
+
 class Table(Struct, frozen=True, omit_defaults=True):
     """A run of lines, one a row. `Document.rows` and `Document.row_at` give their cells."""
 
@@ -128,6 +142,8 @@ class Document(Struct, frozen=True):
     """The stretches that may be misread, each with the reason. Their words are never a sure answer."""
     marks: tuple[tuple[int, int, str], ...] = ()
     """The stretches, in order, that the file has in other signs: Markdown's "**" is an empty one."""
+    entries: tuple[Entry, ...] = ()
+    """Its parts that have dates of their own, in order."""
 
     @property
     def typed(self) -> str:
@@ -159,6 +175,9 @@ class Document(Struct, frozen=True):
             unit=table.unit if table else "",
         )
 
+    def entry_at(self, offset: int) -> Entry | None:
+        return _last_before(self.entries, offset)
+
     def table_at(self, offset: int) -> Table | None:
         table = _last_before(self.tables, offset)
         return table if table and offset < table.end else None
@@ -176,6 +195,11 @@ class Document(Struct, frozen=True):
             yield row
             index, start = index + 1, row.end + 1
 
+    def column(self, table: Table, index: int) -> list[str]:
+        """Its cell on each line of the table, headers too. For a long list this is quicker than `rows`."""
+        lines = zip(self.text[table.start : table.end].split("\n"), table.cells, strict=False)
+        return [line[slice(*edges[2 * index : 2 * index + 2] or (0, 0))] for line, edges in lines]
+
     def _row(self, table: Table, index: int, start: int) -> Row:
         line_end = self.text.find("\n", start, table.end)
         edges = [start + edge for edge in table.cells[index]] if table.cells else []
@@ -188,7 +212,7 @@ class Document(Struct, frozen=True):
         return Row(start, table.end if line_end < 0 else line_end, cells, index < table.header_rows, number)
 
 
-_Mark = TypeVar("_Mark", Heading, Part, Table)
+_Mark = TypeVar("_Mark", Heading, Part, Table, Entry)
 
 
 def _last_before(marks: tuple[_Mark, ...], offset: int) -> _Mark | None:

@@ -71,6 +71,7 @@ def _sections(document: Document) -> Iterator[tuple[int, int, tuple[str, ...], T
     hard_edges = {
         len(document.text),
         *(part.start for part in document.parts),
+        *(entry.start for entry in document.entries),
         *furniture,
         *furniture.values(),
     }

@@ -27,7 +27,7 @@ class Quoted:
     def at(cls, source: str, document: Document, start: int, end: int) -> "Quoted":
         """Words whose place is known."""
         quote, place = document.text[start:end], document.place(start)
-        quoted = cls(Note("n1", "", source).cited(quote, place, document.reference), lambda _: document)
+        quoted = cls(Note("n1", "", source).cited(quote, place, document), lambda _: document)
         quoted._found = document, Span(start, end)
         return quoted
 

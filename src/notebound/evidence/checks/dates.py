@@ -17,6 +17,10 @@ def date_doubts(claim: Claim, words: str, quotes: Sequence[Quoted]) -> Iterator[
     if not (dates or years):
         return
     near = " ; ".join(f"{quoted.sentences} ; {quoted.setting}" for quoted in quotes)
+    written = [date for quoted in quotes for date in find_dates(quoted.citation.date or "")]
+    own = [date for date in dates if date.year and any(map(date.fits, written))]  # The day it was said.
+    dates = [date for date in dates if date not in own]
+    years = [year for year in years if not any(date.start <= year.start < date.end for date in own)]
     far = [claim.grounds.told, *(text for quoted in quotes for text in (quoted.names, quoted.document.text))]
     near_years, near_dates = years_in(near), find_dates(near)
     agrees = any(year.numbers & near_years for year in years)

@@ -68,6 +68,8 @@ class Basis(Struct, frozen=True, omit_defaults=True):
     exclude: tuple[str, ...] = ()
     collections: tuple[str, ...] = ()
     scope: tuple[str, ...] = ()
+    dated: tuple[str | None, str | None] = (None, None)
+    """The options `after` and `before`."""
 
     @property
     def comment(self) -> str:

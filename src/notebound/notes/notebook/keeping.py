@@ -49,6 +49,7 @@ def answer_entry(transcript: Transcript, turn: int) -> str:
         options.exclude,
         options.collections,
         options.scope,
+        (options.after, options.before),
     )
     return _block([_opening(outcome), text, *sums, listed], basis)
 

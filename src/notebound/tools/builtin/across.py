@@ -1,5 +1,7 @@
 """Work across documents: one question put to each, and what changed between two."""
 
+import dataclasses
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -10,7 +12,7 @@ from notebound.documents.text.relevance import Query
 from notebound.documents.text.sentences import split_sentences
 from notebound.session.values import Shown
 from notebound.tools.builtin.hits import pipeline_for
-from notebound.tools.builtin.paths import open_document, sources_in_scope
+from notebound.tools.builtin.paths import as_searched, open_document, sources_in_scope
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output
 
@@ -58,7 +60,9 @@ def compare_on(run_context: RunContext, rows: dict[str, list[str]], columns: dic
                     cells[-1] = cell
                     lines.append(line)
     lines += ["There is no room for the rest. Search for each."] * (room <= 0)
-    return _showing("\n".join(lines), table, [cell for _, cells in table.rows for cell in cells if cell])
+    output = _showing("\n".join(lines), table, [cell for _, cells in table.rows for cell in cells if cell])
+    searched = [source for name, cells in table.rows if any(cells) for source in rows[name]]
+    return dataclasses.replace(output, searched=as_searched(run_context.resources, searched))
 
 
 def search_each(run_context: RunContext, query: str, path: str = "") -> Output:
@@ -94,7 +98,8 @@ def ask_each(run_context: RunContext, question: str, sources: list[str]) -> Outp
         named = f" Give a path, such as {', '.join(unseen[:_NAMED])}."
         tally += named if resources.traits.prompted else " `notebound grid` asks them all."
     sure = not left and all(each.sure for each in findings if each.evidence)
-    return _showing("\n".join([tally, *map(_line, findings)]), EachHits(tally, findings, sure), findings)
+    output = _showing("\n".join([tally, *map(_line, findings)]), EachHits(tally, findings, sure), findings)
+    return dataclasses.replace(output, searched=as_searched(resources, [each.source for each in findings]))
 
 
 def _finding(pipeline: Pipeline, question: str, sources: list[str]) -> Finding:
@@ -147,7 +152,7 @@ def _line(finding: Finding) -> str:
     if not (evidence := finding.evidence):
         return f"{finding.source}: nothing found"
     doubt = "" if finding.sure else " (not sure)"
-    return f'{finding.source}, {evidence.place}{doubt}: "{" ".join(evidence.quote.split())}"'
+    return f'{finding.source}, {evidence.place}{evidence.dated}{doubt}: "{" ".join(evidence.quote.split())}"'
 
 
 def compare(run_context: RunContext, old: str, new: str) -> Output:

@@ -10,7 +10,7 @@ from notebound.context.tokens import MOST_CHARS_A_TOKEN, count_up_to, fit
 from notebound.documents.library import Document
 from notebound.documents.text.stretches import line_span, page_span, section_span
 from notebound.session.values import Shown
-from notebound.tools.builtin.paths import open_document, sources_in_scope
+from notebound.tools.builtin.paths import open_document, period_in_force, sources_in_scope
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output, ToolFailure
 
@@ -35,31 +35,45 @@ class Page(Struct, frozen=True):
     key_sentence: str = ""
 
 
-def list_files(run_context: RunContext, path: str = "", unnoted: bool = False, offset: int = 0) -> Output:
+def list_files(
+    run_context: RunContext,
+    path: str = "",
+    unnoted: bool = False,
+    offset: int = 0,
+    *,
+    after: str = "",
+    before: str = "",
+) -> Output:
     """List the documents. unnoted: only those with no note yet."""
     resources = run_context.resources
     state = resources.session.state
     everything = resources.current_library(seconds=0).files()
-    names = sources_in_scope(run_context, path)
+    names = sources_in_scope(run_context, path, period_in_force(resources, after, before))
     if unnoted:
         # Read twice and still unnoted, a file has nothing that can be noted. Offering it would never end.
         names = [
             name for name in names if name not in state.notes.noted_sources and state.turn.reads[name] < 2
         ]
 
+    entries = resources.library.entries()
+
+    def line(name: str) -> str:
+        date = "".join(entries[name].dates[:1])
+        return name if date in name or not resources.traits.prompted else f"{name} ({date})"
+
     page: list[str] = []
     room = run_context.allowance // 2  # The other half is for a note of this page.
     for name in names[max(offset, 0) :][:_MOST_NAMES]:
-        room -= run_context.count(name) + 2
+        room -= run_context.count(line(name)) + 2
         if room < 0 and page:
             break
         page.append(name)
-    before = len(list(takewhile(lambda name: name in state.turn.leads or state.turn.reads[name], page)))
+    known = len(list(takewhile(lambda name: name in state.turn.leads or state.turn.reads[name], page)))
     heading = f"{len(names)} of {len(everything)} documents" + (" have no note" if unnoted else "")
-    lines = [heading + (f"; the first {before} here were listed before:" if before else ":"), *page]
+    lines = [heading + (f"; the first {known} here were listed before:" if known else ":"), *map(line, page)]
     if (end := max(offset, 0) + len(page)) < len(names):
         lines.append(f"[More: offset={end}]")
-    return Output("\n".join(lines), Listing(page, len(everything), before), leads=tuple(page))
+    return Output("\n".join(lines), Listing(page, len(everything), known), leads=tuple(page))
 
 
 def read_file(

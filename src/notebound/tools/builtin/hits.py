@@ -112,4 +112,4 @@ def _line(hit: Evidence) -> str:
     place = hit.place
     under = f", under {place.heading[:60]}" if place.heading and place.heading not in hit.quote else ""
     columns = f" (columns: {place.headers})" if place.headers and place.headers not in hit.quote else ""
-    return f'{hit.source}, {place}{under}: "{" ".join(hit.quote.split())}"{columns}'
+    return f'{hit.source}, {place}{under}{hit.dated}: "{" ".join(hit.quote.split())}"{columns}'

@@ -7,11 +7,13 @@ from itertools import islice
 from time import monotonic
 
 from notebound.context.tokens import shortened
+from notebound.documents.dating.dates import beside, dates_of
+from notebound.documents.dating.period import Period
 from notebound.documents.library import Document, Unreadable
 from notebound.documents.text.sections import outline as sections_of
 from notebound.documents.text.sentences import split_sentences
 from notebound.session.values import Image, Shown
-from notebound.tools.builtin.paths import open_document, sources_in_scope
+from notebound.tools.builtin.paths import as_searched, open_document, period_in_force, sources_in_scope
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output, ToolFailure
 
@@ -22,27 +24,47 @@ _SECONDS = 10
 """For matching in one document. A pattern such as (a+)+$ would never end."""
 
 
-def grep(run_context: RunContext, pattern: str, path: str = "", offset: int = 0) -> Output:
+def grep(
+    run_context: RunContext,
+    pattern: str,
+    path: str = "",
+    offset: int = 0,
+    *,
+    after: str = "",
+    before: str = "",
+) -> Output:
     """Find every line with a regex, in any case. path: a file, folder or glob."""
     if not pattern.strip():
         raise ToolFailure("The pattern is empty. Give the words to find, or a regex.")
-    run_context.resources.current_library()
+    resources = run_context.resources
+    resources.current_library()
+    period = period_in_force(resources, after, before)
+    searched = sources_in_scope(run_context, path, period)
     offset, room = max(offset, 0), run_context.allowance - 20
     lines: list[str] = []
     shown: list[Shown] = []
-    for source, document, (start, end) in islice(_matches(run_context, pattern, path), offset, None):
+    for source, document, (start, end) in islice(
+        _matches(run_context, pattern, searched, period), offset, None
+    ):
         place = document.place(start)
         columns = f" (columns: {place.headers})" if place.headers else ""
-        line = f"{source}, {place}: {_excerpt(document.text, start, end)}{columns}"
+        dated = beside(source, dates_of(source, document).at(start))
+        line = f"{source}, {place}{dated}: {_excerpt(document.text, start, end)}{columns}"
         line = line if lines else shortened(line, room - 1, run_context.count)
         room -= run_context.count(line) + 1
         if room < 0 or len(lines) == _MOST_HITS:
             lines.append(f"[More: offset={offset + len(lines)}]")
+            searched = searched[: searched.index(source)]
             break
         lines.append(line)
         shown.append(Shown(source, place.line, place.line))
     sources = tuple(dict.fromkeys(hit.source for hit in shown))
-    return Output("\n".join(lines) or "No line matches.", read=sources, shown=tuple(shown))
+    return Output(
+        "\n".join(lines) or "No line matches.",
+        read=sources,
+        shown=tuple(shown),
+        searched=as_searched(resources, searched),
+    )
 
 
 def outline(run_context: RunContext, path: str) -> str:
@@ -90,7 +112,7 @@ def view_page(run_context: RunContext, path: str, page: int = 1) -> Output:
 
 
 def _matches(
-    run_context: RunContext, pattern: str, path: str
+    run_context: RunContext, pattern: str, sources: list[str], period: Period
 ) -> Iterator[tuple[str, Document, tuple[int, int]]]:
     """The first match on each line."""
     import regex
@@ -103,7 +125,7 @@ def _matches(
         raise ToolFailure(
             f"That is no regex: {error}. Put \\ before a sign that is meant as it is."
         ) from error
-    for source in sources_in_scope(run_context, path):
+    for source in sources:
         try:
             document = run_context.resources.library.document(source)
         except Unreadable:
@@ -116,7 +138,8 @@ def _matches(
                 raise ToolFailure(f"The pattern takes too long on {source}. Make it simpler.") from None
             if found is None:
                 break
-            yield source, document, found.span()
+            if not period or dates_of(source, document).is_in(period, found.start()):
+                yield source, document, found.span()
             position = document.text.find("\n", max(found.end() - 1, found.start())) + 1 or len(document.text)
 
 

@@ -1,21 +1,50 @@
 """What a tool's `path` means: a document, a folder, or a glob such as `ACME_*` or `2024/*.pdf`."""
 
+from collections.abc import Sequence
 from fnmatch import fnmatch
 
+from notebound.documents.dating.period import Period, between
 from notebound.documents.library import Document, Unreadable
 from notebound.tools.run_context import Resources, RunContext
 from notebound.tools.tool import ToolFailure
 
 
-def sources_in_scope(run_context: RunContext, path: str) -> list[str]:
-    """The documents that `path` names. No path names those that the user chose, or else all."""
+def sources_in_scope(run_context: RunContext, path: str, period: Period | None = None) -> list[str]:
+    """The documents that `path` names. No path names those that the user chose, or else all.
+
+    `period` is the call's own, as `period_in_force` gives it. It may leave none.
+    """
     resources = run_context.resources
     paths = [path] if path else resources.session.state.options.scope or ["."]
-    found = list(dict.fromkeys(source for each in paths for source in _named(resources, each)))
+    found = _all_named(resources, paths)
     if not found and resources.library.files():
         remedy = "Leave path out, or see list_files." if path else "The user can change the scope."
         raise ToolFailure(f"There is no document at {', '.join(paths)}. {remedy}")
-    return found
+    return resources.library.dated(period or period_in_force(resources), found)
+
+
+def users_scope(resources: Resources) -> list[str]:
+    """The documents that the user's options leave."""
+    state = resources.session.state
+    if not state.has_documents:
+        return []
+    named = _all_named(resources, state.options.scope) if state.options.scope else resources.library.files()
+    return resources.library.dated(period_in_force(resources), named)
+
+
+def period_in_force(resources: Resources, after: str = "", before: str = "") -> Period:
+    """A call can narrow the user's period, and never widen it."""
+    options = resources.session.state.options
+    return between(options.after, options.before) & between(after, before)
+
+
+def as_searched(resources: Resources, sources: Sequence[str]) -> tuple[str, ...] | None:
+    """For the journal, which need not list a whole folder at every search."""
+    return None if not sources else () if set(sources).issuperset(users_scope(resources)) else tuple(sources)
+
+
+def _all_named(resources: Resources, paths: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(source for each in paths for source in _named(resources, each)))
 
 
 def open_document(run_context: RunContext, path: str) -> tuple[str, Document]:

@@ -39,6 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _asked_for(document: "Document", arguments: argparse.Namespace) -> str:
+    from notebound.documents.dating.dates import Dates
     from notebound.documents.text.sections import find_sections
     from notebound.documents.text.stretches import NoSuchStretch, page_span, section_span
 
@@ -49,7 +50,11 @@ def _asked_for(document: "Document", arguments: argparse.Namespace) -> str:
             spans = [(section.start, section.end) for section in find_sections(document, arguments.section)]
             spans = spans or [section_span(document, arguments.section)]
         else:
-            return _outline(document) if arguments.outline else _with_sheet_names(document)
+            return (
+                _outline(document, Dates(arguments.file.as_posix(), document).own)
+                if arguments.outline
+                else _with_sheet_names(document)
+            )
     except NoSuchStretch as reason:
         raise UsageError(str(reason).replace("The outline", "--outline")) from reason
     return "\n\n".join(document.text[start:end].strip("\n") for start, end in spans)
@@ -64,12 +69,12 @@ def _with_sheet_names(document: "Document") -> str:
     return text
 
 
-def _outline(document: "Document") -> str:
+def _outline(document: "Document", date: str) -> str:
     from notebound.documents.text.sections import outline
 
     facts = {
         "Title": document.title,
-        "Date": document.date,
+        "Date": date,
         "Authors": "; ".join(document.authors),
         "Parties": "; ".join(document.parties),
     }

@@ -7,12 +7,13 @@ import textwrap
 from notebound.apps.cli.arguments import add_document_options
 from notebound.apps.cli.indexing import embedding_progress, list_files, refreshed_library
 from notebound.apps.cli.terminal.lines import one_line, printable
+from notebound.documents.dating.period import between
 from notebound.errors import NoteboundError, UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("words", metavar="WORDS", nargs="+", help="plain words; there is no query syntax")
-    add_document_options(parser, required=True)
+    add_document_options(parser, required=True, dates=True)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -23,6 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
     query = " ".join(arguments.words)
     if not query.strip():
         raise UsageError("There is nothing to search for. Give some words or a question.")
+    period = between(arguments.after, arguments.before)
     meaning = PROCESS.meaning(arguments.meaning or "auto")
     if caveat := by_words_alone(arguments.meaning or "auto"):
         print(caveat, file=sys.stderr)
@@ -31,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     list_files("partly read", library.warnings(), sys.stderr)
     if not library.files():
         raise NoteboundError("There are no documents to search. Check --folder, --include and --exclude.")
-    findings = Pipeline(library, meaning, progress=embedding_progress).answer(query)
+    findings = Pipeline(library, meaning, progress=embedding_progress).answer(query, period=period)
     if findings.scope:
         print(one_line(f"Looked only in: {', '.join(findings.scope)}"), file=sys.stderr)
     if findings.found and not findings.sure:

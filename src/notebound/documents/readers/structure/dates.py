@@ -14,16 +14,28 @@ _AGREED = (
     rf"(?:\s+(?:on|as|of|this|the|date|is))*:?\s+{_DATE}"
 )
 _RECITALS = re.compile(r"WHEREAS|RECITALS?\b|\nWhereas")
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? (?:the )?)?"
+_HOUR = r"(?:,? (?:at )?\d\d?[:.]\d\d.{0,20})?"
+_FEW_LINES = r"(?:\s*+.{1,100}\n){0,4}?\s*+(?:[^\n.\0]{0,40}? )??"
+_RECORD = r"(?:minutes|meeting|notes?|call|update|report|newsletter|memo|stand-?up|journal|diary|log)"
 _OWN = (
     rf"date of report[^\n]{{0,50}}?\s{_DATE}",
     rf"(?:^|1934\s+)for\sthe (?:fiscal year|quarterly period) ended:?\s+{_DATE}",
-    r"(?:^|[;|/·] )[\W_]*(?:date|dated|(?:published|posted|issued|effective)(?: online| date| on)?"
-    rf"|(?:last )?(?:updated|modified)|date of issue|(?:issue|publication) date)[*_:\s]+{_DATE}",
-    rf"\A(?:\s*+.{{1,100}}\n){{0,12}}?[\W_]*{_DATE}[ *_]*$",
+    r"(?:^|[;|/·] |\d[.,] )[\W_]*(?:(?:meeting )?date|dated|date of meeting"
+    r"|(?:published|posted|issued|effective|revised|adopted)(?: online| date| on| from)?"
+    rf"|(?:last )?(?:updated|modified)|date of issue|(?:issue|publication) date)[*_:\s]+{_WEEKDAY}{_DATE}",
+    rf"\A(?:\s*+.{{1,100}}\n){{0,12}}?[\W_]*{_WEEKDAY}{_DATE}{_HOUR}[ *_]*$",
+    rf"\A{_FEW_LINES}(?:this|the) (?:\w+ )?(?:amendment|addendum|variation)(?: no\.? ?\d+)? "
+    rf"(?:is )?(?:made|dated|entered into)(?: on| as of)? {_DATE}",
+    rf"\A{_FEW_LINES}(?:(?:minutes|meeting)\b[^.\0]{{0,120}}?\b|^)(?<!be )"
+    rf"held\b[^.\0]{{0,80}}?{_DATE}",
+    rf"\A\W*(?:[\w'’&-]+ ){{0,6}}?{_RECORD}(?: \w+){{0,2}}?"
+    rf"(?: of| for| on|[ :,(–—-]*) ?{_WEEKDAY}{_DATE}\)?$",
     rf"^(?-i:[A-Z]{{3}})[\w ,.]{{2,30}}(?:[-–—,] ?)+{_DATE} ?[-–—/(]",
     rf"(?:^|[;/] |[\d\0] )accepted:?\s+{_DATE}",
 )
-"""Best first: a cover's period, a labelled date, one alone on a line, a dateline, a paper's acceptance."""
+"""Best first: a cover's period, a labelled date, one alone on a line, an amendment's, a meeting's, one in
+a record's title, a dateline, a paper's acceptance."""
 _COPYRIGHT = re.compile(rf"©(?: The Author\(s\)\.?)? ({YEAR})(?![-–\d])")
 
 

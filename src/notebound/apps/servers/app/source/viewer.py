@@ -131,7 +131,7 @@ class Viewer:
             )
         first, last = start + found[0], start + found[1]
         note = Note("", "", sought.source)
-        return note.cited(document.text[first:last], document.place(first), document.reference)
+        return note.cited(document.text[first:last], document.place(first), document)
 
     def compare(self, old: str, new: str) -> Comparison:
         return compare_documents(old, self._open(old).document, new, self._open(new).document)
