@@ -10,7 +10,6 @@ if __name__ == "__main__":
     bootstrap.ensure()
 
 import argparse
-import shlex
 import sys
 from pathlib import Path
 
@@ -26,6 +25,7 @@ from notebound import (
     ContextPolicy,
     NoteboundError,
     Parts,
+    command_line,
     decline,
     describe,
     fetch_small_models,
@@ -106,7 +106,7 @@ def main() -> int:
     if arguments.question and agent.options.model != "mock" and agent.options.meaning == "auto":
         fetch_small_models()
     agent.subscribe(lambda record: sys.stderr.writelines(f"{line}\n" for line in describe(record)))
-    agent.resume_command = shlex.join(["python", *(word for word in sys.argv if word != "--fresh")])
+    agent.resume_command = command_line("python", *(word for word in sys.argv if word != "--fresh"))
     answer = agent.run(" ".join(arguments.question) or SURVEY, fresh=arguments.fresh)
     ending = outcome(answer)
     print(printable(ending if answer.text in ending else f"{answer.text}\n\n{ending}"))

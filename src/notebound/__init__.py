@@ -36,7 +36,7 @@ _HOMES = {
     "documents.text.reference": "Author Reference",
     "documents.versions.changes": "Change Comparison",
     "documents.versions.files": "compare",
-    "errors": "NoteboundError ToolFailure Unreadable UsageError",
+    "errors": "NoteboundError ToolFailure Unreadable UsageError command_line",
     "evidence.checks.claims": "Check Claim",
     "evidence.values": "Citation Unverified",
     "gate": "Denied Gate",

@@ -38,6 +38,7 @@ from notebound.errors import NoteboundError as NoteboundError
 from notebound.errors import ToolFailure as ToolFailure
 from notebound.errors import Unreadable as Unreadable
 from notebound.errors import UsageError as UsageError
+from notebound.errors import command_line as command_line
 from notebound.evidence.checks.claims import Check as Check
 from notebound.evidence.checks.claims import Claim as Claim
 from notebound.evidence.values import Citation as Citation

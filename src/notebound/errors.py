@@ -1,6 +1,7 @@
 """The errors that users see. Each message names the cause and the next step."""
 
 import errno
+import re
 import shlex
 import sys
 from importlib.util import find_spec
@@ -61,5 +62,17 @@ def missing_extra(feature: str, extra: str) -> UsageError:
 def install_command(*wanted: str) -> str:
     """For this Python, which the `pip` on the PATH may not belong to. uv's environments have no pip."""
     if find_spec("pip"):
-        return shlex.join([sys.executable, "-m", "pip", "install", *wanted])
-    return shlex.join(["uv", "pip", "install", "--python", sys.executable, *wanted])
+        return command_line(sys.executable, "-m", "pip", "install", *wanted)
+    return command_line("uv", "pip", "install", "--python", sys.executable, *wanted)
+
+
+def command_line(*words: str) -> str:
+    """A command for the user to paste, quoted for this system's shell."""
+    return " ".join(map(_quoted_for_windows if sys.platform == "win32" else shlex.quote, words))
+
+
+def _quoted_for_windows(word: str) -> str:
+    """A quote is doubled, as cmd.exe and PowerShell both take it, and so are the backslashes before one."""
+    if re.fullmatch(r"[\w:./\\-]+", word):
+        return word
+    return '"' + re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", word) + '"'

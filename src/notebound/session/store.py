@@ -2,14 +2,13 @@
 
 import hashlib
 import os
-import shlex
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 from notebound.base.config import home
 from notebound.base.config.options import KEYLESS, Options
-from notebound.errors import StorageError, UsageError
+from notebound.errors import StorageError, UsageError, command_line
 from notebound.session.journal import JournalReader
 from notebound.session.session import EARLIER, JOURNAL, OWN_FILES, replay
 from notebound.session.state import State
@@ -29,7 +28,7 @@ def session_name(folder: Path) -> str:
 
 
 def resume_command(folder: Path) -> str:
-    return shlex.join(["notebound", "run", "--session", session_name(folder)])
+    return command_line("notebound", "run", "--session", session_name(folder))
 
 
 def read_state(folder: Path) -> State:

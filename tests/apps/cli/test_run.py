@@ -59,7 +59,7 @@ def test_a_pattern_that_matches_no_file_is_not_passed_off_as_no_answer(cli, docs
 def test_a_question_without_quotes_gets_that_advice(cli, docs):
     status, _, said = cli("run", "Which", "crane", "--folder", docs)
 
-    assert (status, "Put quotes around" in said) == (2, True)
+    assert (status, "Put double quotes around" in said) == (2, True)
 
 
 @pytest.mark.slow

@@ -1,7 +1,6 @@
 """Which model has which role, and whether it is there. This module imports nothing heavy."""
 
 import hashlib
-import shlex
 import shutil
 import sys
 import tomllib
@@ -12,7 +11,7 @@ import msgspec
 
 from notebound.base.config import home
 from notebound.base.config.settings import Settings
-from notebound.errors import UsageError
+from notebound.errors import UsageError, command_line
 
 SETTING = "small_models"
 RECIPE = 2
@@ -22,7 +21,7 @@ POOLING = "1_Pooling/config.json"
 
 # In a clone, the program is in a `.venv` that nobody has activated.
 _OFF_PATH = not shutil.which("notebound") and shutil.which("notebound", path=Path(sys.executable).parent)
-SETUP = shlex.join([_OFF_PATH or "notebound", "setup"])
+SETUP = command_line(_OFF_PATH or "notebound", "setup")
 
 
 class Local(msgspec.Struct, frozen=True):

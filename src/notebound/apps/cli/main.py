@@ -2,7 +2,6 @@
 
 import argparse
 import pkgutil
-import shlex
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
@@ -10,9 +9,10 @@ from importlib import import_module
 from notebound.apps.cli import commands
 from notebound.apps.cli.help import group_commands, put_common_flags_first
 from notebound.apps.cli.terminal.lines import printable
+from notebound.base.system.arguments import typed_arguments
 from notebound.base.system.streams import discard, prepare_streams
 from notebound.base.version import __version__
-from notebound.errors import NoteboundError, UsageError, is_disk_full
+from notebound.errors import NoteboundError, UsageError, command_line, is_disk_full
 
 
 def build_parser(only: str | None = None) -> argparse.ArgumentParser:
@@ -41,21 +41,21 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    words = typed_arguments() if argv is None else list(argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "chat")
 
     def command() -> int:
         if " " in words[0]:
-            raise UsageError(f"To ask a question: notebound run {shlex.quote(words[0])} --folder DIR")
+            raise UsageError(f"To ask a question: notebound run {command_line(words[0])} --folder DIR")
         arguments, rest = build_parser(words[0]).parse_known_args(words)
         if rest:
             hint = (
                 f"See notebound {words[0]} --help"
                 if rest[0].startswith("-")
-                else "Put quotes around a text with spaces"
+                else "Put double quotes around a text with spaces"
             )
-            raise UsageError(f"These arguments are not known: {shlex.join(rest)}. {hint}.")
+            raise UsageError(f"These arguments are not known: {command_line(*rest)}. {hint}.")
         from notebound.apps.conversation import recent
 
         recent.upgrade()

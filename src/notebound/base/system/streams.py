@@ -12,13 +12,17 @@ import msgspec
 
 
 def prepare_streams() -> None:
-    """Any character can then be printed, and a stream that was closed from the start is an empty one."""
+    """Any character can then be printed, and a stream that was closed from the start is an empty one.
+
+    Windows would give a file or a pipe its legacy code page, which lacks most letters and so alters a quote.
+    """
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115 - it lasts as long as the process
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            is_settled = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if is_settled else "utf-8", errors="backslashreplace")
 
 
 def can_ask() -> bool:

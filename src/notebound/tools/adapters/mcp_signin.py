@@ -1,11 +1,11 @@
 """Giving a remote MCP server the token of its sign-in."""
 
-import shlex
 from collections.abc import AsyncGenerator
 
 import httpx2
 
 from notebound.base.system.threads import in_thread
+from notebound.errors import command_line
 from notebound.outside.signin.accounts import Account
 from notebound.session.events import Stopped
 from notebound.tools.tool import Postponed
@@ -35,8 +35,8 @@ class SignedIn(httpx2.Auth):
             raise self.postponed()
 
     def postponed(self) -> Postponed:
-        name, url = self._account.provider, self._account.holder
-        return Postponed(Stopped("login", f"{name} needs a sign-in. Run: notebound login {shlex.quote(url)}"))
+        login = command_line("notebound", "login", self._account.holder)
+        return Postponed(Stopped("login", f"{self._account.provider} needs a sign-in. Run: {login}"))
 
     async def _sign(self, request: httpx2.Request, refused: str | None = None) -> str | None:
         if token := await in_thread(lambda: self._account.token(refused)):

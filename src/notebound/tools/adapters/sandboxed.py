@@ -1,7 +1,6 @@
 """A folder or git URL with a pocket.json, as a tool whose every call runs in a sandbox."""
 
 import re
-import shlex
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -10,7 +9,7 @@ import msgspec
 
 from notebound.base.config.options import Options
 from notebound.base.system.threads import in_thread
-from notebound.errors import UsageError
+from notebound.errors import UsageError, command_line
 from notebound.outside.sandbox.git import is_git, pin
 from notebound.outside.sandbox.limits import SandboxError, users_limits
 from notebound.outside.sandbox.runtime import Invocation
@@ -92,7 +91,7 @@ class SandboxedTool:
     async def _permit(self, _: Arguments, run_context: RunContext) -> None:
         await self._build(run_context)
         if self.account and self.account.configured and not await self._token(run_context):
-            command = f"notebound login {shlex.quote(self._package.source)}"
+            command = f"notebound login {command_line(self._package.source)}"
             raise Postponed(Stopped("login", f"{self._name} needs a sign-in. Run: {command}"))
 
     async def _token(self, run_context: RunContext) -> str | None:

@@ -4,7 +4,6 @@ The exit status of --refresh is 1 if a kept answer has changed.
 """
 
 import argparse
-import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +15,7 @@ from notebound.apps.cli.arguments import (
     given_options,
 )
 from notebound.apps.cli.terminal.lines import indented, one_line, printable
-from notebound.errors import UsageError
+from notebound.errors import UsageError, command_line
 
 if TYPE_CHECKING:
     from notebound.apps.notebook.api import Notebook
@@ -119,7 +118,8 @@ def _refresh(notebook: "Notebook", arguments: argparse.Namespace) -> int:
             "Now:",
             *indented(change.now.text),
         ]
-        print(printable("\n".join([*lines, f"To keep the new answer: {shlex.join(keep)}", ""])), flush=True)
+        lines += [f"To keep the new answer: {command_line(*keep)}", ""]
+        print(printable("\n".join(lines)), flush=True)
     others = [one for one in notebook.outdated() if not can_ask_again(one.entry)]
     _tell_outdated(others, " These cannot be asked again, so look at them yourself.")
     print(f"Kept answers that have changed: {count}." if count else "No kept answer has changed.")
