@@ -1,11 +1,11 @@
 """What a long run costs in billed tokens, CPU and memory, beside LangChain's summarising agent.
 
-    python benchmarks/long_run.py
+    python benchmarks/long_run.py --peers PYTHON
 
 A loopback server plays a fixed script: read each document whole, note it, and answer at the end. The model
-is scripted, so this says nothing about the quality of answers. The peer is installed into a virtual
-environment of its own on first use. It exits with 1 if a request is over the limit, a document did not
-reach the server whole, or recall misses a note.
+is scripted, so this says nothing about the quality of answers. PYTHON has langchain 1.7.1 and
+langchain-openai 1.8.11. It exits with 1 if a request is over the limit, a document did not reach the server
+whole, or recall misses a note.
 
 A document has 6,000 characters and its note 160. The peer is `create_agent` with `SummarizationMiddleware`,
 triggered at the same limit and keeping two messages; its summary requests are billed. A token is four
@@ -13,9 +13,9 @@ characters of the request's JSON. The bill takes 90% off the longest prefix shar
 if that is 1,024 tokens or more. The floor pays for each token of the transcript once.
 
 CPU is counted from the first reply, with the index built beforehand. Only notebound journals each step and
-checks each quote, and that is in its CPU. The short runs take turns three times, and the one with the median
-CPU is shown. `recall` is asked at the end for every note of the short run and a sample of the long one; those
-requests are not billed. A model that took no notes would get no early folds, and would fill the limit.
+checks each quote, and that is in its CPU. `recall` is asked at the end for every note of the short run and a
+sample of the long one; those requests are not billed. A model that took no notes would get no early folds,
+and would fill the limit.
 """
 
 import argparse
@@ -32,30 +32,18 @@ from long_run_server import Script, serving, write_documents
 import notebound
 
 HERE = Path(__file__).parent
-PEER = ["langchain==1.7.1", "langchain-openai==1.8.11"]
 LIMIT = 16_000
 
 
-def peer_python():
-    folder = HERE.parent / ".benchmark_cache" / "langchain"
-    python = folder / "bin" / "python"
-    if not (folder / "ready").exists():
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", *PEER], check=True)
-        (folder / "ready").touch()
-    return python
-
-
-def measure(agent, python, count):
+def measure(agent, python, count, variables=None, *, resume=False):
     """The server's tally and the agent's own figures, for a run over `count` documents."""
-    print(f"{agent}, {count} documents", file=sys.stderr)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "documents")
         script = Script(write_documents(folder, count), recalls=agent == "notebound")
         with serving(script) as url:
             ours = {"NOTEBOUND_HOME": f"{scratch}/home", "TIKTOKEN_CACHE_DIR": f"{scratch}/none"}
             peers = {"LANGSMITH_TRACING": "false", "OPENAI_API_KEY": "no-key", "NO_PROXY": "127.0.0.1"}
-            environment = os.environ | ours | peers | {"OPENAI_BASE_URL": url}
+            environment = os.environ | (variables or {}) | ours | peers | {"OPENAI_BASE_URL": url}
 
             def run(*words):
                 return subprocess.run([python, *words], env=environment, check=True, stdout=subprocess.PIPE)
@@ -66,24 +54,21 @@ def measure(agent, python, count):
             if agent == "langchain":
                 return script, launch("langchain")
             run("-m", "notebound", "index", "--folder", folder, "--meaning", "off")
-            return script, launch("notebound") | launch("resume") | launch("openai")
+            return script, launch("notebound") | (launch("resume") | launch("openai") if resume else {})
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--documents", type=int, default=200)
     parser.add_argument("--long", type=int, default=5000, help="documents in the long run")
-    parser.add_argument("--peer-python", help="a Python that has LangChain installed")
+    parser.add_argument("--peers", required=True, help="a Python that has LangChain installed")
     arguments = parser.parse_args()
     # pip compiled the peer. A checkout under PYTHONDONTWRITEBYTECODE would be compiled at every start.
     compileall.compile_dir(Path(notebound.__file__).parent, quiet=1)
-    pythons = {"langchain": arguments.peer_python or peer_python(), "notebound": sys.executable}
-    turns = [[measure(*agent, arguments.documents) for agent in pythons.items()] for _ in range(3)]
-    medians = [sorted(each, key=lambda run: run[1]["cpu_ms"])[1] for each in zip(*turns, strict=True)]
     runs = {
-        f"LangChain, N={arguments.documents}": medians[0],
-        f"notebound, N={arguments.documents}": medians[1],
-        f"notebound, N={arguments.long} (long)": measure("notebound", sys.executable, arguments.long),
+        f"LangChain, N={arguments.documents}": measure("langchain", arguments.peers, arguments.documents),
+        f"notebound, N={arguments.documents}": measure("notebound", sys.executable, arguments.documents),
+        f"notebound, N={arguments.long}": measure("notebound", sys.executable, arguments.long, resume=True),
     }
     print(
         "| Run | Billed | Floor | Peak request | CPU ms a step | Peak memory MB |\n|---|---|---|---|---|---|"
@@ -94,14 +79,13 @@ def main():
         )
         print(f"| {name} | {tokens} | {own['cpu_ms']:.1f} | {own['memory_mb']:.0f} |")
 
-    (theirs, peer), (short, ours), (long, ours_long) = runs.values()
+    (theirs, _), (short, ours), (long, ours_long) = runs.values()
     over = sum(size > LIMIT for size in short.sizes + long.sizes)
     unseen = len(short.unseen) + len(long.unseen) + len(theirs.unseen)
     lost = len(short.unrecalled) + len(long.unrecalled)
     rows = {
         "Billed tokens against LangChain's": f"{short.billed / theirs.billed:.2f}×",
         "Billed tokens against the floor": f"{short.billed / short.floor:.2f}×",
-        "CPU a step against LangChain's": f"{ours['cpu_ms'] / peer['cpu_ms']:.2f}×",
         "CPU a step, long run against short": f"{ours_long['cpu_ms'] / ours['cpu_ms']:.2f}×",
         "Memory, long run against short": f"{ours_long['memory_mb'] / ours['memory_mb']:.2f}×",
         f"Resuming after {2 * arguments.long:,} steps, with imports, against `import openai`": (
