@@ -146,3 +146,17 @@ def test_clauses_give_phrases_weights_and_restrictions(library):
     titled = [Clause(("pump",), "title")]
     assert (len(library.search(titled)), len(library.search(titled, openings=True))) == (2, 1)
     assert (library.frequency("red"), library.frequency("absent")) == (2, 0)
+
+
+def test_each_document_keeps_its_own_title_and_opening(tmp_path):
+    sections = "".join(
+        f"## Berth {number}\n\nBoats moor at this berth overnight.\n\n" for number in range(15)
+    )
+    names = ["Leith", "Oban", "Wick"]
+    library = Library(
+        write_files(tmp_path, {f"{n}.md": f"# {name}\n\n{sections}" for n, name in enumerate(names)})
+    )
+    assert [library.frequency(name.lower(), "title") for name in names] == [library.passage_count() // 3] * 3
+    assert sorted((hit.source, hit.start) for hit in library.search("boats", openings=True)) == [
+        (f"{n}.md", 0) for n in range(3)
+    ]

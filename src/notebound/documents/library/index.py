@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -10,7 +10,6 @@ import msgspec
 import tantivy
 from tantivy import Occur, Query
 
-from notebound.documents.library.analysis import with_terms
 from notebound.documents.text.passages import Passage
 from notebound.documents.text.terms import analyse, spaced_terms, stop_terms
 
@@ -54,14 +53,14 @@ class Writer:
         if values:
             self._writer.delete_documents_by_query(Query.term_set_query(_schema(), field, values))
 
-    def add(self, passages: Iterable[tuple[Passage, str]], openings: Collection[str] | None = None) -> None:
-        """Takes whole documents, as their passages in order, each with the `spaced_terms` of its text.
+    def add(self, passages: Iterable[Passage], openings: Collection[str] | None = None) -> None:
+        """Takes whole documents, as their passages in order.
 
         Or else any passages, with the keys of those that open a document.
         """
         source = title = name = trail = ""
         headings: tuple[str, ...] = ()
-        for passage, terms in passages:
+        for passage in passages:
             language = passage.language
             entry = tantivy.Document()
             if passage.source != source if openings is None else _key(passage) in openings:
@@ -80,7 +79,7 @@ class Writer:
             entry.add_text("headings", trail)
             if passage.headers and passage.headers not in passage.text:
                 entry.add_text("body", spaced_terms(passage.headers, language))
-            entry.add_text("body", terms)
+            entry.add_text("body", spaced_terms(passage.text, language))
             entry.add_bytes("passage", _encode(passage))
             self._writer.add_document(entry)
 
@@ -114,9 +113,9 @@ def erase_removed(folder: Path) -> None:
                 yield _decode(searcher.doc(tantivy.DocAddress(*place))["passage"][0])
 
         openings = set(map(_key, found(Query.term_query(_schema(), "opening", True, "basic"))))
-        with writing(folder) as writer, closing(with_terms(found(Query.all_query()))) as moved:
+        with writing(folder) as writer:
             writer.remove("key", list(map(_key, found(Query.all_query()))))
-            writer.add(moved, openings)
+            writer.add(found(Query.all_query()), openings)
 
 
 class Searcher:

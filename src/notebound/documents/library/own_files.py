@@ -9,12 +9,12 @@ FACT_CHECKED = "Fact-checked by notebound. A verdict can be wrong, so read its q
 _REPORT = re.compile(r"\nWritten by notebound (?:on [\d-]+ )?(?:with the model |from a notebook\.)")
 _KEPT = re.compile(r"\b(?:Answered|Not found) by notebound on \d{4}-\d\d-\d\d")
 _WORKBOOK = "\nDocument | Question | Outcome | Answer | Quote | Place"
-_FACT_CHECK = re.compile(rf'{FACT_CHECKED}|\A\s*{{\s*"draft": .{{1,300}},\s*"counts": {{')
 _FIRST_WORDS = re.compile(
     r"id \| question \| file \| seed \| status \| answer \| sources \| unverified "
     r"|Document \| .* \(outcome\) \| .* \(quote\) \| "
     r'|\{"id":.*"question":.*"seed":\d+,"status":"\w+","answer":'
     r'|\{\n  "status": "(?:answered|not_found|stopped|waiting|error)",\n  "text": .*\n  "citations": '
+    r'|\s*\{\s*"draft": .{1,300},\s*"counts": \{'
     r"|% The works cited in a report by notebound"
 )
 _LAST_WORDS = re.compile(r"\nCode found each quote in its source\..*\s*\Z")
@@ -25,8 +25,6 @@ def is_ours(text: str) -> bool:
     return bool(
         _FIRST_WORDS.match(text[:5000])
         or _LAST_WORDS.search(text[-1000:])
-        or _REPORT.search(text)
         or _WORKBOOK in text
-        or _FACT_CHECK.search(text)
-        or ("by notebound on " in text and _KEPT.search(text))
+        or (" by notebound" in text and (FACT_CHECKED in text or _REPORT.search(text) or _KEPT.search(text)))
     )

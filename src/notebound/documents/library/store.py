@@ -8,7 +8,7 @@ import os
 import shutil
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +17,6 @@ from msgspec import Struct
 
 from notebound.documents.dating.dates import Dates
 from notebound.documents.library import index, records
-from notebound.documents.library.analysis import with_terms
 from notebound.documents.library.stamps import Stamp, is_same_content, stamp_of
 from notebound.documents.library.texts import Outcome, was_not_opened
 from notebound.documents.text.languages import detect_language
@@ -167,9 +166,9 @@ class Store:
                 if not isinstance(outcome, str):
                     yield from split_passages(source, outcome, entry.language)
 
-        with index.writing(self._folder / generation) as writer, closing(with_terms(passages())) as analysed:
+        with index.writing(self._folder / generation) as writer:
             writer.remove("source", [source for source in stale if entries.pop(source, None)])
-            writer.add(analysed)
+            writer.add(passages())
         index.erase_removed(self._folder / generation)
         entries = dict(sorted(entries.items()))
         fingerprint = records.short_hash(
