@@ -31,10 +31,10 @@ def build_context(state: State, frame: Frame) -> Context:
     page = frame.page(state)
     shown = [paged(entry, page, frame.count) if isinstance(entry, Step) else entry for entry in recent]
     whole = replace(context, recent=tuple(shown))
-    size = total_tokens(whole, frame.count) - overcount(state)
-    if size + frame.reply_tokens <= frame.limit or foldable(state):
+    most = frame.limit - frame.reply_tokens
+    if foldable(state) or total_tokens(whole, frame.count) - overcount(state) <= most:
         return whole
-    room = frame.limit - frame.reply_tokens - total_tokens(context, frame.count)
+    room = most - total_tokens(context, frame.count)
     return replace(context, recent=tuple(squeezed(recent, room, frame.count)))
 
 

@@ -10,6 +10,7 @@ from notebound.apps.cli import commands
 from notebound.apps.cli.help import group_commands, put_common_flags_first
 from notebound.apps.cli.terminal.lines import printable
 from notebound.base.system.arguments import typed_arguments
+from notebound.base.system.memory import free_less
 from notebound.base.system.streams import discard, prepare_streams
 from notebound.base.version import __version__
 from notebound.errors import NoteboundError, UsageError, command_line, is_disk_full
@@ -41,6 +42,9 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """With no `argv`, this is the program itself."""
+    if argv is None:
+        free_less("notebound.answering")  # Taking the small models apart costs a tenth of an answer.
     words = typed_arguments() if argv is None else list(argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "chat")

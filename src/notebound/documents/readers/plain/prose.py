@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from notebound.documents.readers import structure
-from notebound.documents.readers.plain.markdown import pipe_tables
+from notebound.documents.readers.plain.pipe_tables import pipe_tables
 from notebound.documents.readers.source import Source
 from notebound.documents.text.document import Document, Heading
 

@@ -11,7 +11,8 @@ from notebound.documents.text.reference import Author, Reference
 from notebound.documents.text.words import squeezed
 
 _FIRST_PAGE = 8000
-_SIGN = re.compile(r"10\.\d{4}|arXiv|Abstract|ABSTRACT|A B S T R|a b s t r")
+_SIGNS = ("arXiv", "Abstract", "ABSTRACT", "A B S T R", "a b s t r")
+_DOI = re.compile(r"10\.\d{4}")
 _ABSTRACT = re.compile(r"^[#*_ ]*(?:Abstract(?! [a-z])|ABSTRACT|(?i:a b s t r a c t))\b", re.MULTILINE)
 _AFFILIATION = r"(?:[ ,^]{0,2}(?:\d+|[a-z]\b|[*∗†‡§¶✉⁎#]|ID|MD|PhD))*+"
 _RUNNING_LINES = 40
@@ -22,7 +23,8 @@ def own_reference(document: Document, stated: Mapping[str, str]) -> Reference | 
 
     `stated` is a PDF's metadata.
     """
-    if document.parties or not (stated or _SIGN.search(document.text, 0, _FIRST_PAGE)):
+    opening = document.text[:_FIRST_PAGE]
+    if document.parties or not (stated or any(sign in opening for sign in _SIGNS) or _DOI.search(opening)):
         return None
     from notebound.documents.readers.papers import identifiers
     from notebound.documents.readers.papers.imprint import imprint
