@@ -1,5 +1,6 @@
 """An answer as a tree for the page to build. Nothing in it is ever read as HTML."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, Self, cast
 
@@ -8,16 +9,17 @@ from msgspec import Struct
 
 from notebound.apps.report.prose import Held, Prose
 from notebound.apps.servers.app.wording import for_the_page
-from notebound.documents.library import Place
+from notebound.documents.library import Document
 from notebound.evidence.pieces import Cited, Doubt, Piece, Pieces
 from notebound.evidence.text import what_was_checked, written_sum
 from notebound.evidence.values import Citation, Note, Unverified
 from notebound.notes.judges import ByRecord
 from notebound.notes.review import NO_SOURCES
 from notebound.session.transcript import Outcome
-from notebound.session.values import Answer
+from notebound.session.values import Answer, Coverage
 
 _LONGEST_HINT = 200
+_DAY = re.compile(r"(\d{4}(?:-\d\d){0,2})|No date")
 Verdict = Literal[
     "sure",
     "unsure",
@@ -45,16 +47,26 @@ class Quote(Struct):
     """As in the conversation's report. 0 outside an answer."""
     value: str = ""
     """For a row, the words that point to its cell: the value, or else the question."""
+    date: str = ""
+    """A paper has none, since it is named with its year."""
 
     @classmethod
     def of(cls, cited: Citation, number: int = 0, value: str | None = None, asked: str = "") -> Self:
         value = value if value and value in cited.quote else asked[:_LONGEST_HINT] * bool(cited.headers)
         place = cited.line, cited.where, cited.headers, cited.unit
-        return cls(cited.source, cited.quote, *place, cited.work, number, value)
+        return cls(
+            cited.source,
+            cited.quote,
+            *place,
+            cited.work,
+            number,
+            value,
+            "" if cited.work else cited.date or "",
+        )
 
     @classmethod
-    def at(cls, source: str, quote: str, place: Place) -> Self:
-        return cls.of(Note("", "", source).cited(quote, place))
+    def at(cls, source: str, quote: str, document: Document, offset: int) -> Self:
+        return cls.of(Note("", "", source).cited(quote, document.place(offset), document))
 
 
 class Element(Struct, tag=True):
@@ -73,7 +85,15 @@ class Doubted(Struct, tag=True):
     reason: str
 
 
-Node = str | Element | Reference | Doubted
+class Day(Struct, tag=True):
+    """A stop on a timeline: a heading that is only a date, with the list under it."""
+
+    date: str
+    """Empty for the cases that have none."""
+    children: "list[Node]"
+
+
+Node = str | Element | Reference | Doubted | Day
 
 
 class Shown(Struct):
@@ -88,6 +108,7 @@ class Shown(Struct):
     unverified: list[Unverified]
     sums: list[str]
     scope: list[str]
+    coverage: Coverage
     skipped: int
     checked: str
 
@@ -118,6 +139,7 @@ def shown(outcome: Outcome, answer: Answer, cited_before: int = 0) -> Shown:
         unverified=answer.unverified,
         sums=[written_sum(one) for one in answer.sums],
         scope=answer.scope,
+        coverage=answer.coverage,
         skipped=len(answer.skipped),
         checked=what_was_checked(answer.checks) if answer.citations else "",
     )
@@ -149,4 +171,15 @@ def tree(lines: list[list[Piece]], quotes: dict[str, Quote]) -> list[Node]:
                 name, start = "h3" if node.type == "heading" else node.tag, node.attrs.get("start")
                 yield Element(name, list(nodes(node)), None if start is None else int(start))
 
-    return list(nodes(SyntaxTreeNode(prose.tokens)))
+    return _with_days(list(nodes(SyntaxTreeNode(prose.tokens))))
+
+
+def _with_days(blocks: list[Node]) -> list[Node]:
+    joined: list[Node] = []
+    for block in blocks:
+        match joined[-1:], block:
+            case [Element("h3", [str(text)])], Element("ul") if day := _DAY.fullmatch(text):
+                joined[-1] = Day(day[1] or "", [block])
+            case _:
+                joined.append(block)
+    return joined

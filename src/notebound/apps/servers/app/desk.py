@@ -39,6 +39,8 @@ class Shelf(Struct):
 
 class Listed(Struct):
     names: list[str]
+    dates: dict[str, str]
+    """Of those that have one."""
     total: int
     most: int
     skipped: list[SkippedFile]
@@ -50,6 +52,8 @@ class Desk:
         self.options = options
         self.library = PROCESS.library(options)
         self.chosen = dropped.taken_from(options.documents or recent.last_folders())
+        if options.documents:
+            recent.keep_folders(tuple(self.chosen))
         self._lost: list[str] = []
         self._progress: tuple[int, int] | None = (0, 0)
         self._failure = self.version = ""
@@ -129,11 +133,13 @@ class Desk:
     def documents(self, words: str = "", start: int = 0) -> Listed:
         """Some of the names that hold all the words, and what could not be read."""
         if not (library := self._read):
-            return Listed([], 0, _LISTED, [], [])
+            return Listed([], {}, 0, _LISTED, [], [])
         wanted = words.casefold().split()
         names = [name for name in library.files() if all(word in name.casefold() for word in wanted)]
         shown = sorted(names, key=str.casefold)[start : start + _LISTED]
-        return Listed(shown, len(names), _LISTED, library.skipped(), library.warnings())
+        entries = library.entries()
+        dates = {name: entries[name].dates[0] for name in shown if name in entries and entries[name].dates}
+        return Listed(shown, dates, len(names), _LISTED, library.skipped(), library.warnings())
 
     def search(self, words: str) -> list[Quote]:
         return nearest(self._read, words, _HITS) if self._read and words.strip() else []

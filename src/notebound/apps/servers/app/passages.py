@@ -15,8 +15,8 @@ def nearest(library: Library, words: str, most: int, sources: Collection[str] | 
     for passage in library.search(words, most, sources=sources):
         start, end = _best_sentence(passage, words)
         with suppress(Unreadable):
-            place = library.document(passage.source).place(passage.start + start)
-            found.append(Quote.at(passage.source, passage.text[start:end], place))
+            document = library.document(passage.source)
+            found.append(Quote.at(passage.source, passage.text[start:end], document, passage.start + start))
     return found
 
 

@@ -111,7 +111,9 @@ class User:
 
 @pytest.fixture
 def user(browser):
-    context = browser.new_context(viewport={"width": 1280, "height": 760})
+    context = browser.new_context(
+        viewport={"width": 1280, "height": 760}, locale="en-US", timezone_id="America/Los_Angeles"
+    )
     context.set_default_timeout(60_000)
     with ExitStack() as stack:
         yield (user := User(context, stack))

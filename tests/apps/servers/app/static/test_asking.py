@@ -1,5 +1,6 @@
 """Conversations: which documents they search, what waits, their notes, and their list."""
 
+import asyncio
 import re
 import threading
 import zipfile
@@ -9,6 +10,7 @@ from support.app import NOTICE, QUESTION, expect, premises
 from support.server import Raw, chunk
 from support.sessions import write_folder
 
+from notebound.models.keyless.base import KeylessModel
 from notebound.models.scripted import call
 
 pytestmark = pytest.mark.slow
@@ -90,17 +92,19 @@ def test_the_box_says_where_a_follow_up_will_look_and_that_can_be_cleared(user, 
     assert "Looked only in" not in user.ask("How much is the deposit?").inner_text()
 
 
-def test_questions_that_are_sent_during_a_run_wait_in_view_and_outlast_a_stop(user, tmp_path):
-    folder = write_folder(tmp_path / "many", {f"{n}.txt": f"Berth {n} takes {n} ships." for n in range(900)})
-    user.start(folder=folder, model="mock")
-    user.enter("Your question", "Survey the berths.")
+def test_questions_that_are_sent_during_a_run_wait_in_view_and_outlast_a_stop(user, leases, monkeypatch):
+    monkeypatch.setattr(
+        KeylessModel, "reply", lambda *_: asyncio.Event().wait()
+    )  # A run that takes its time.
+    user.start(folder=leases)
+    user.enter("Your question", "Which leases are there?")
     user.sees("Working…")
     for question in ("Which is the largest?", "A slip of the finger", "Which is the smallest?"):
         user.enter("Your question", question)
         user.sees(question, ".waiting")
     user.press("Stop")
     user.page.locator("[data-verdict=stopped]").wait_for()
-    user.restart(folder=folder)
+    user.restart(folder=leases)
     user.page.locator(".waiting", has_text="A slip").get_by_text("Remove").click()
     expect(user.page.locator(".waiting")).to_contain_text(["largest", "smallest"])
     expect(user.page.locator(".waiting")).to_have_count(2)

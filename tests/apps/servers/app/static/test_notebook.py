@@ -40,7 +40,7 @@ def test_an_answer_is_kept_edited_arranged_and_handed_on(user, leases):
     user.press("Save")
     notebound.Notebook(leases).add("Written in an editor.")
     user.sees("Written in an editor.")
-    user.restart(folder=leases)
+    user.restart()  # The folder that it was last started with is still the chosen one.
     expect(entries).to_contain_text(["Rents", "seems high", "The mill's rent", "in an editor"])
     assert notebound.Notebook(leases).entries()[2].basis.sources
     user.look("notebook")

@@ -23,6 +23,7 @@ _STEP_CHARACTERS = 300
 _DOING = {
     "search": "Search for",
     "grep": "Look for",
+    "find_all": "Find every case of",
     "read_file": "Read",
     "read_note": "Read",
     "outline": "Read the outline of",

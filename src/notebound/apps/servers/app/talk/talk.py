@@ -140,6 +140,7 @@ class Talk:
             live.agent.adjust(scope=names_of(self.story.catch_up(), waiting.reach.only))
         elif waiting.reach.cleared:
             documents.clear_scope(live.agent)
+            live.agent.adjust(after="", before="")
         live.prompt(waiting.text, waiting.reach.files)
         self._beginning = waiting.id
 

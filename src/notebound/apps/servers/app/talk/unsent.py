@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from notebound.apps.conversation.documents import EVERYTHING
+from notebound.documents.dating.period import between
 from notebound.documents.library.roots import Roots
 from notebound.session.attachments import with_files
 from notebound.session.state import State
@@ -48,6 +49,8 @@ class Scope(Struct):
     is_inferred: bool
     """Whether it is only what the last question was taken to mean, which a follow-up carries on from."""
     joining: list[str]
+    period: str
+    """Such as "from 2024-03-01", where the conversation keeps to some dates."""
 
 
 def next_reach(state: State, unsent: Unsent, ticks: Collection[str]) -> Reach:
@@ -61,13 +64,16 @@ def next_reach(state: State, unsent: Unsent, ticks: Collection[str]) -> Reach:
 
 def next_scope(state: State, unsent: Unsent, ticks: Collection[str]) -> Scope:
     reach = next_reach(state, unsent, ticks)
-    joining = names_of(state, reach.files)
-    for each in (reach, *(waiting.reach for waiting in reversed(unsent.waiting))):
+    reaches = reach, *(waiting.reach for waiting in reversed(unsent.waiting))
+    period = between(state.options.after, state.options.before)
+    dated = str(period) if period and not any(each.cleared for each in reaches) else ""
+    rest = names_of(state, reach.files), dated
+    for each in reaches:
         if each.only or each.cleared:
-            return Scope(names_of(state, each.only), False, joining)
+            return Scope(names_of(state, each.only), False, *rest)
     if state.options.scope not in ((), EVERYTHING):
-        return Scope(list(state.options.scope), False, joining)
-    return Scope(list(state.turn.scope), bool(state.turn.scope), joining)
+        return Scope(list(state.options.scope), False, *rest)
+    return Scope(list(state.turn.scope), bool(state.turn.scope), *rest)
 
 
 def names_of(state: State, paths: Collection[str]) -> list[str]:

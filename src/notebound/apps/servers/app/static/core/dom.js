@@ -114,6 +114,15 @@ export const named = (names) => (names.length > 2 ? count(names.length, "documen
 /** @param {string} time */
 export const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
+/** @param {string} date A day, a month or a year: "2024-12-10", "2024-12" or "2024". */
+export function day(date) {
+  const [, month, own] = date.split("-");
+  const format = { year: "numeric", month: month && "short", day: own && "numeric", timeZone: "UTC" };
+  const time = new Date(date);
+  const words = time.toLocaleDateString([], /** @type {Intl.DateTimeFormatOptions} */ (format));
+  return h("time", { datetime: date }, Number.isNaN(time.getTime()) ? date : words);
+}
+
 /** @param {string} selector */
 export const part = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 

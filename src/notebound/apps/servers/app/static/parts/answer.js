@@ -1,6 +1,6 @@
 // An answer: its outcome, its text with citations and doubts, and what was checked.
 
-import { count, h, named } from "../core/dom.js";
+import { count, day, h, named } from "../core/dom.js";
 import { atQuote } from "../core/place.js";
 
 /** @type {Record<Api.Shown["verdict"], [tone: string, sign: string, words: string]>} */
@@ -46,6 +46,7 @@ export function quoteCard(quote, href = atQuote(quote)) {
       h("b", quote.work || quote.source),
       quote.work && ` · ${quote.source}`,
       ` · ${quote.where}`,
+      quote.date && h("span.dated", " · ", day(quote.date)),
     ),
   );
 }
@@ -84,8 +85,17 @@ export function answer(given, ...actions) {
     prose(given.body),
     doubts.length > 0 && h("div.bar.warn", h("b", "Unverified"), h("ul", doubts)),
     quoteCards(given.sources),
+    given.coverage.documents > 1 && coverage(given.coverage),
     remarks.some(Boolean) && h("p.small", remarks.filter(Boolean).join(" ")),
   );
+}
+
+/** @param {Api.Coverage} counts */
+function coverage({ documents, searched, read, cited }) {
+  const shares = Object.entries({ searched, "read, in whole or in part": read, cited }).map(([what, value]) =>
+    h("label", h("meter", { value, max: documents }), `${value.toLocaleString("en")} ${what}`),
+  );
+  return h("p.small.row.coverage", `Of ${count(documents, "document")}:`, shares);
 }
 
 /** @param {Api.Shown["body"]} body */
@@ -95,10 +105,21 @@ export const prose = (body) => h("div.prose", { dir: "auto" }, body.map(node));
 function node(given) {
   if (typeof given === "string") return given;
   if (given.type === "Element") return h(given.name, { start: given.start }, given.children.map(node));
+  if (given.type === "Day") return stop(given);
   if (given.type === "Doubted")
     return [given.text, " ", h("span.doubt", { title: given.reason }, "unverified")];
   if (given.alone) return quoteCard(given.quote);
   const { number, work, source, where } = given.quote;
   const label = `Source ${number}: ${work ? `${work}; ` : ""}${source}, ${where}`;
   return h("a.number", { href: atQuote(given.quote), title: label, "aria-label": label }, `${number}`);
+}
+
+/**
+ * A stop on a timeline. Its quotes do not repeat its date.
+ * @param {Api.Day} given
+ */
+function stop({ date, children }) {
+  const element = h("section.day", h("h3", date ? day(date) : "No date"), children.map(node));
+  for (const said of element.querySelectorAll(`.dated:has([datetime="${date}"])`)) said.remove();
+  return element;
 }

@@ -37,13 +37,15 @@ export function whereFrom({ folders, lost, dropped }) {
   return [...present, ...(dropped.length ? [count(dropped.length, "dropped file")] : [])].join(", ");
 }
 
+const clearTicks = () => change("documents/clear", {});
+
 /**
  * What new work is narrowed to, with the way back.
- * @type {(names: string[], clear?: Listener) => Child}
+ * @type {(names: string[], clear?: HTMLElement) => Child}
  */
-export const onlyIn = (names, clear = () => change("documents/clear", {})) =>
+export const onlyIn = (names, clear = button("Clear", clearTicks, "link")) =>
   names.length
-    ? [h("span", { title: names.join("\n") }, `Only in ${named(names)} `), button("Clear", clear, "link")]
+    ? [h("span", { title: names.join("\n") }, `Only in ${named(names)} `), clear]
     : "In all documents";
 
 /** @param {Api.Shelf} shelf */

@@ -126,11 +126,12 @@ export function conversation(pane, session, signal) {
     update(box.submit, steers, () => (steers ? "Send" : "Ask"));
     update(box.stopper, busy, () => busy && button("Stop", act("talk/stop")));
     update(box.scope, [scope, has_other_folders], () => {
-      const { names, is_inferred, joining } = scope;
-      const clear = act("talk/clear");
-      if (is_inferred)
-        return [`Still in ${named(names)}, unless you name another `, button("Clear", clear, "link")];
-      if (names.length) return onlyIn(names, clear);
+      const { names, is_inferred, joining, period } = scope;
+      const clear = button("Clear", act("talk/clear"), "link");
+      const dated = period && `Only in documents dated ${period}. `;
+      if (is_inferred) return [dated, `Still in ${named(names)}, unless you name another `, clear];
+      if (names.length) return [dated, onlyIn(names, clear)];
+      if (dated) return [dated, clear];
       const where = has_other_folders && folders.length > 0 && ` of ${folders.map(lastName).join(", ")}`;
       return ["In all documents", where, joining.length > 0 && `, and ${named(joining)}`];
     });

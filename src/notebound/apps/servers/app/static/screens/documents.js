@@ -2,7 +2,7 @@
 
 import { call } from "../core/api.js";
 import { dialog } from "../core/dialog.js";
-import { button, count, debounced, empty, h, lastName, load, update } from "../core/dom.js";
+import { button, count, day, debounced, empty, h, lastName, load, update } from "../core/dom.js";
 import { atQuote } from "../core/place.js";
 import { change, watch } from "../core/state.js";
 import { quoteCards } from "../parts/answer.js";
@@ -127,16 +127,26 @@ async function listing(words, start, show) {
     leftOut(found.skipped, "skipped"),
     leftOut(found.partly_read, "read only in part"),
     total > 0 && h("div.row", h("h2.gap", count(total, "document")), pages, tickAll),
-    total > 0 && h("ul.list", names.map(documentRow)),
+    total > 0 &&
+      h(
+        "ul.list",
+        names.map((name) => documentRow(name, found.dates[name])),
+      ),
     hits.length > 0 && [h("h2", "In the text"), quoteCards(hits)],
     !total && !hits.length && nothing,
   ];
 }
 
-/** @param {string} name */
-function documentRow(name) {
+/** @type {(name: string, date?: string) => HTMLElement} */
+function documentRow(name, date) {
   const onchange = () => change("documents/tick", { names: [name], on: box.checked });
   /** @type {HTMLInputElement} */
   const box = h("input", { type: "checkbox", value: name, "aria-label": `Tick ${name}`, onchange });
-  return h("li", { "data-key": name }, box, h("a.gap", { href: atQuote({ source: name }) }, name));
+  return h(
+    "li",
+    { "data-key": name },
+    box,
+    h("a.gap", { href: atQuote({ source: name }) }, name),
+    date && h("small", day(date)),
+  );
 }

@@ -21,11 +21,11 @@ export function verdictOn({ check = "", claim, source, quote }) {
       const attributes = { href: atClaim(Number(claim), one), "aria-current": isOpen && "true" };
       return h("a", attributes, `${one.work || one.source}, ${one.where}`);
     });
+    const lead = deciding ? "Rests on:" : "Only the closest passages:";
     return [
       h("q", { dir: "auto" }, text),
       h("p", claimBadge(verdict), " ", reason),
-      deciding > 0 && h("p.small.row", "Rests on:", places.slice(0, deciding)),
-      places.length > deciding && h("p.small.row", "Close, but no proof:", places.slice(deciding)),
+      places.length > 0 && h("p.small.row", lead, places.slice(0, deciding || undefined)),
     ];
   });
   return element;
