@@ -17,6 +17,12 @@ PARTS = "Part,Weight,Price\nTX-40-S,3 kg,£31\nTX-40,2 kg,£14\n"
         ("a.csv", PARTS, "What is the price of TX-40?", "£14"),
         ("a.html", "<p>The fee is <s>£30</s> £36.</p>", "How much is the fee?", "£36"),
         ("a.html", "<p>The fee is <s>£30</s>.</p>", "How much is the fee?", None),
+        (
+            "a.txt",
+            "Two presses made 90 litres of cider.",
+            "How much cider did the presses make?",
+            "90 litres",
+        ),
         ("a.txt", "The fee is £30, or £36 by post.", "How much is the fee?", None),
     ],
 )

@@ -19,6 +19,7 @@ _RATE = re.compile(
     r"| per [a-z]+\b(?! of)"
 )
 _MARKUP = re.compile(r"\*\*|__|\[\[|\]\]|\]\(|[|#`]")
+_COUNTED = re.compile(r"(?i)\bhow (?:much|many) (\w+)")
 _BETWEEN_ITEMS = re.compile(r",? (?:and )?")
 
 
@@ -40,10 +41,14 @@ def picked_value(query: Query, window: Window, picked: Span) -> str:
 
 
 def only_value(query: Query, text: str) -> str:
-    """The figure or the date in a text that has just one."""
+    """The figure or the date in a text that has just one, or just one of the thing that is to be counted."""
     text = " ".join(unstruck(text).split())
     dates = [(each.start, each.end) for each in find_dates(text) or find_years(text)]
     spans = {"figure": figures_in(text, query), "time": dates}.get(query.wanted, [])
+    if counted := _COUNTED.search(query.question):
+        thing = set(analyse(counted[1], query.language)) - stop_terms(query.language)
+        of_it = [(a, b) for a, b in spans if thing.intersection(analyse(text[b:], query.language)[:3])]
+        spans = of_it or spans
     values = {text[slice(*_whole(text, span))] for span in spans if text[slice(*span)] not in query.question}
     return values.pop() if len(values) == 1 else ""
 
