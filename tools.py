@@ -12,6 +12,7 @@ from notebound import (
     ToolTable,
     add_note,
     calculate,
+    find_all,
     grep,
     list_files,
     outline,
@@ -25,7 +26,7 @@ from notebound import (
 )
 
 TOOLS: list[object] = [list_files, search, read_file, add_note, recall, write_summary]
-TOOLS += [plan, write_section, grep, outline, calculate, view_page]
+TOOLS += [plan, write_section, grep, find_all, outline, calculate, view_page]
 
 # Still a list. In a loop of your own, `dict(TOOLS)` gives them by name.
 TOOLS = ToolTable(TOOLS, gate.WORKSPACE, gate.check_write)

@@ -69,6 +69,7 @@ from notebound.tools.adapters.declared import tool as tool
 from notebound.tools.builtin.ask import HumanInterruptTool as HumanInterruptTool
 from notebound.tools.core import add_note as add_note
 from notebound.tools.core import calculate as calculate
+from notebound.tools.core import find_all as find_all
 from notebound.tools.core import grep as grep
 from notebound.tools.core import list_files as list_files
 from notebound.tools.core import outline as outline

@@ -8,9 +8,10 @@ from notebound.answering.operations import TableSum
 from notebound.documents.dating.dates import beside, dates_of
 from notebound.documents.text.document import Document, Place
 
-Shape = Literal["answer", "clauses", "rivals", "each", "summary"]
+Standing = Literal["earlier", "later", "order unknown", ""]
+Shape = Literal["answer", "clauses", "rivals", "each", "summary", "first", "latest"]
 """One passage that answers; every clause on a topic; documents that answer differently; a passage from each
-document that was named; or a document's telling sentences."""
+document that was named; a document's telling sentences; or the first or the latest passage on a subject."""
 
 
 class Evidence(Struct, frozen=True, omit_defaults=True):
@@ -20,6 +21,8 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     quote: str
     place: Place
     date: str = ""
+    standing: Standing = ""
+    """In time, beside the quote that leads."""
 
     @classmethod
     def at(cls, source: str, document: Document, start: int, end: int) -> "Evidence":

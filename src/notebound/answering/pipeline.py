@@ -11,9 +11,11 @@ from msgspec.structs import replace
 
 from notebound.answering.candidate import Candidate
 from notebound.answering.decide.outcome import Judge, Outcome, decide
-from notebound.answering.decide.showing import as_findings, none_dated, side_by_side
+from notebound.answering.decide.showing import as_findings, side_by_side
 from notebound.answering.decide.verdict import with_a_verdict
 from notebound.answering.findings import Findings
+from notebound.answering.history.asking import Asking
+from notebound.answering.history.latest import with_the_latest_word
 from notebound.answering.neural.meaning import Meaning
 from notebound.answering.rank import SHORT_LIST, rank, rescored
 from notebound.answering.read.exact import own_facts, with_a_sum
@@ -22,7 +24,7 @@ from notebound.answering.retrieve.links import Link, linked
 from notebound.answering.retrieve.words import Last, Words
 from notebound.answering.understand.names import Names
 from notebound.answering.understand.query import Query, query_of, query_of_page
-from notebound.answering.understand.request import Request, understand
+from notebound.answering.understand.request import Request
 from notebound.answering.understand.scope import Scope
 from notebound.documents.dating.period import Period
 from notebound.documents.library import Document, Library
@@ -57,11 +59,8 @@ class Pipeline:
         """`sources`, if given, are the only documents to look in. `earlier` are the questions before."""
 
         def attempt() -> Findings:
-            among = self.library.dated(period, sources or self.library.files()) if period else sources
-            if period and not among:
-                return none_dated(period)
-            request = understand(self.library, question, earlier, among)
-            return self._answer(replace(request, period=period or Period()), last)
+            asking = Asking(self, sources, period or Period())
+            return asking.answer(question, earlier, lambda request: self._answer(request, last))
 
         try:
             return attempt()
@@ -103,6 +102,15 @@ class Pipeline:
             outcome = other if other.found else outcome
         return outcome, links
 
+    def alone(self, query: Query, candidate: Candidate) -> Outcome:
+        """The outcome if no other passage had been found."""
+        meaning = self.meaning if "cosine" in candidate.signals else None
+        signals = {name: odds for name, odds in candidate.signals.items() if name != "outvoted"}
+        fresh = Candidate(
+            candidate.window, candidate.document, candidate.held, candidate.context, signals, candidate.score
+        )
+        return decide(query, _ranked_and_read(query, [fresh], meaning), [fresh], self._judge(meaning))
+
     def _answer(self, request: Request, last: Last | None) -> Findings:
         if last and request.means_the_last and last.source in (request.among or self.library.files()):
             request = replace(request, scope=Scope(((last.source,),)))
@@ -116,7 +124,8 @@ class Pipeline:
 
     def _findings(self, request: Request, last: Last | None = None) -> Findings:
         query = query_of(self.library, request)
-        return as_findings(query, *self.outcome(query, last))
+        outcome, links = self.outcome(query, last)
+        return with_the_latest_word(self, query, outcome, as_findings(query, outcome, links))
 
     def _elsewhere(self, request: Request, findings: Findings) -> Findings:
         """The question may have left the last one's documents. Their likes are never sure for them."""

@@ -13,6 +13,8 @@ _LIKE_EVIDENCE = re.compile(r'["”] ?\([^()]*\)\W*$')
 SEEN = "seen in an image, not a checked quote"
 ALL_NOTES = "[all notes]"
 """In an answer, it stands for every note."""
+ALL_CASES = "[all cases]"
+"""In a draft, it stands for the notes that the latest `find_all` took."""
 
 
 class Note(Struct, frozen=True, omit_defaults=True):

@@ -14,6 +14,7 @@ from notebound.evidence.pieces import Pieces
 from notebound.evidence.text import what_was_checked, where_it_looked, whole_text
 from notebound.evidence.values import ALL_NOTES, Sum, Unverified
 from notebound.notes.judges import BySources
+from notebound.notes.lists import claims_to_be_complete, passed_over, with_cases
 from notebound.notes.papers import abstracts_only, doubts_about, misread, warning
 from notebound.notes.sources import Sources
 from notebound.session.events import Finish, Reminder, TurnResult
@@ -59,10 +60,13 @@ class Reviewer:
         if self._state.notes.highest or self._state.researching:
             draft = replace(draft, text=tidied(draft.text))
         turn = self._state.turn
+        draft = replace(draft, text=with_cases(draft.text, turn))
         whole = (
             replace(draft, text=f"{draft.text.strip()}\n\n{turn.written}".strip()) if turn.written else draft
         )
         problems = await self._problems(whole, draft.text) if turn.reminded["repair"] < REPAIRS else []
+        if self.writes_prose and whole.found and claims_to_be_complete(whole.text, turn):
+            problems += passed_over(turn, list(turn.scope) or self.in_scope())
         if not problems:
             return Finish(**asdict(whole))
         listed = [*(f"- {problem}" for problem in problems), *[prompt("sections_kept")] * bool(turn.written)]
@@ -171,6 +175,10 @@ class Reviewer:
         footer += abstracts_only(resolved.citations)
         if scope := self._state.turn.scope:
             footer.insert(0, where_it_looked(scope))
+        turn = self._state.turn
+        coverage = turn.looked.coverage(turn.scope or self.in_scope(), (c.source for c in resolved.citations))
+        if coverage.documents and turn.finish and claims_to_be_complete(turn.finish.text, turn):
+            footer.append(str(coverage))
         if self.caveat:
             footer.append(self.caveat)
         notes = self._state.notes
@@ -200,9 +208,7 @@ class Reviewer:
             question=self._state.turn.task,
             usage=self._state.turn.usage,
             session=self._session,
-            coverage=self._state.turn.looked.coverage(
-                self._state.turn.scope or self.in_scope(), (each.source for each in resolved.citations)
-            ),
+            coverage=coverage,
             request=pending[0] if pending and status == "waiting" else None,
         )
 

@@ -17,8 +17,13 @@ class Looked:
     """Those in which every match was shown, where a search shows only the best."""
     read: set[str] = field(default_factory=set)
     opened: set[str] = field(default_factory=set)
+    cases: list[tuple[str, str]] | None = None
+    """The date and the note of each case that the latest `find_all` gave."""
 
     def see(self, result: ToolOk) -> None:
+        match result.tool, result.data:
+            case "find_all", {"cases": list(cases) | tuple(cases)}:
+                self.cases = [(date, note) for date, note in cases]
         self.read.update(result.read)
         if result.searched is None:
             self.opened.update(result.read)

@@ -22,12 +22,12 @@ class Shelf:
         self.highest = 0
         self.losses = 0
         """How often a note was removed or went stale."""
-        self._ids: dict[tuple[str, str, str], str] = {}
+        self._ids: dict[tuple[str, str, str, str], str] = {}
         self._lines: dict[str, dict[str, int]] = {}
         """The line of each note that stands, by its source and its id."""
 
     def same_as(self, note: Note) -> Note | None:
-        known = self.current.get(self._ids.get((note.text, note.source, note.quote), ""))
+        known = self.current.get(self._ids.get(_key(note), ""))
         return known if known and not known.stale and known.remembered == known.by_user else None
 
     def draw_on(self, shown: Shown) -> bool:
@@ -38,7 +38,7 @@ class Shelf:
     def add(self, note: Note) -> None:
         self.current[note.id] = note
         self.highest = max(self.highest, int(note.id[1:]))
-        self._ids[note.text, note.source, note.quote] = note.id
+        self._ids[_key(note)] = note.id
         self.retired.discard(note.id)
         if note.place and not note.stale:
             self._lines.setdefault(note.source, {})[note.id] = note.place.line
@@ -76,3 +76,8 @@ class Shelf:
     def _lose(self, note: Note) -> None:
         self._lines.get(note.source, {}).pop(note.id, None)
         self.losses += 1
+
+
+def _key(note: Note) -> tuple[str, str, str, str]:
+    """A log may have the same words on many days, and a sheet the same row twice."""
+    return note.text, note.source, note.quote, str(note.place)

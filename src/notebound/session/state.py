@@ -275,7 +275,7 @@ class State:
                 turn.reads[source] += 1
             turn.shown.extend(reversed(result.shown))
             self._take_evidence(result)
-            if result.read or result.quotable:
+            if (result.read or result.quotable) and result.tool != "find_all":  # It notes what it reads.
                 turn.unnoted[result.id] = (
                     result.tool,
                     stretches(result) or (Shown(f"{result.tool}#{result.id}", 0, 0),),

@@ -15,6 +15,7 @@ from notebound.session.values import PlanItem
 from notebound.tools.arguments import Faults, validator
 from notebound.tools.builtin import across, answer, files, navigation, notes
 from notebound.tools.builtin import search as searching
+from notebound.tools.builtin.sweeps import cases
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Arguments, Tool
 
@@ -86,10 +87,11 @@ grep = _core(navigation.grep, read_only=True, extra=True)
 view_page = _core(navigation.view_page, read_only=True, extra=True)
 outline = _core(navigation.outline, read_only=True, extra=True)
 search_each = _core(across.search_each, read_only=True, extra=True)
+find_all = _core(cases.find_all, repeatable=True, extra=True)
 compare = _core(across.compare, read_only=True, extra=True)
 plan = _core(answer.plan, repeatable=True, extra=True)
 write_section = _core(answer.write_section, repeatable=True, extra=True)
 
-_EXTRAS = (write_section, plan, grep, calculate, outline, search_each, compare, view_page)
+_EXTRAS = (write_section, plan, grep, calculate, find_all, outline, search_each, compare, view_page)
 CORE = (list_files, search, read_file, add_note, recall, write_summary, *_EXTRAS)
-NEED_DOCUMENTS = (list_files, search, read_file, grep, outline, search_each, compare, view_page)
+NEED_DOCUMENTS = (list_files, search, read_file, grep, find_all, outline, search_each, compare, view_page)

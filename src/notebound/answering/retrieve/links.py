@@ -78,6 +78,7 @@ class Trail:
         self._stops: dict[tuple[str, int], _Stop] = {}
         self._chosen: list[_Stop] = []
         self._add(found, _RIVALS)
+        self._add(found[:1], 1)  # Among many that score the same, it may not have been taken.
         self.choose(found[0], math.inf)
 
     def choose(self, candidate: Candidate, odds: float) -> None:

@@ -9,6 +9,7 @@ from string import ascii_lowercase
 
 from msgspec import Struct
 
+from notebound.answering.understand.days import respelt_days
 from notebound.answering.understand.wording import Word, joined, words_of
 from notebound.base.config import home
 from notebound.documents.library import Library, Unreadable
@@ -67,6 +68,7 @@ def find_stand_ins(library: Library, text: str, language: str, defining: Iterabl
     # An agreement says when it starts and ends by speaking of its term.
     lasting = (word for word, verb in pairwise(words) if word.is_a("agreements") and verb.is_a("lasting"))
     found += (StandIn(word, "term", LIKE) for word in lasting)
+    found += (StandIn(day, other, SAME) for day, other in respelt_days(text, language))
     explained = {each.word for each in found}
     found += (fix for word in words if word not in explained and (fix := _corrected(library, word)))
     return [

@@ -12,7 +12,7 @@ from notebound.documents.library.library import Library
 from notebound.documents.text.languages import DEFAULT
 from notebound.documents.text.terms import analyse, stop_terms
 
-Intent = Literal["question", "greeting", "listing", "survey", "summary"]
+Intent = Literal["question", "greeting", "listing", "survey", "summary", "every"]
 
 _FEW_FILES = 50
 _MOST_SUMMARISED = 2

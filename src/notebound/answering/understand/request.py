@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +16,8 @@ from notebound.documents.library import Library
 from notebound.documents.text.periods import years_in
 
 _MOST_EARLIER = 8
+Order = Literal["latest", "present", "first", ""]
+"""Which of several statements is wanted. A plain present tense prefers the latest, as "now" does."""
 
 
 class Request(Struct, frozen=True):
@@ -39,6 +42,9 @@ class Request(Struct, frozen=True):
     """Whether it speaks of "that study" or the like, and so of the last answer's document."""
     period: Period = Period()
     """When the passages that may answer were written."""
+    order: Order = ""
+    typed: str = ""
+    """As it was asked."""
 
     @property
     def within(self) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ carries the answer's outline, which lacks only their ids.
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 import msgspec
 from msgspec import Struct
@@ -28,6 +29,8 @@ _OPENINGS = {
     "summary": "A summary in the document's own words, a sentence from each main part:",
     "rivals": "Several documents fit, and they differ. Name the one that you mean. Each says:",
     "each": "No sure answer was found. These are the closest passages of each document that you named:",
+    "first": "The first passage on this in {}:",
+    "latest": "The latest passage on this in {}:",
 }
 _CLOSEST = "No sure answer was found in {}."
 _YOURS = "In your own words:"
@@ -61,7 +64,7 @@ def quote(findings: Findings, where: str = "the documents") -> ModelReply:
         )
     else:
         calls = _notes(findings.evidence, findings.value if findings.sure else "")
-        body, closest = [Line("- ", (at,)) for at in range(len(calls))], "These are the closest passages:"
+        body, closest = _listed(findings.evidence), "These are the closest passages:"
     opening = [_OPENINGS[findings.shape].format(where)]
     if findings.shape == "answer" and not findings.sure:
         opening = [" ".join([_CLOSEST.format(where), *findings.doubts, closest])]
@@ -183,6 +186,14 @@ def decline(why: str) -> Call:
 def plain(text: str) -> str:
     """On one line, and with nothing that reads as a citation."""
     return re.sub(r"\[(?=\s*(?:n\d|all notes))", "(", " ".join(text.split()))
+
+
+def _listed(evidence: Sequence[Evidence]) -> list[Line]:
+    lines = []
+    for standing, some in groupby(enumerate(evidence), lambda each: each[1].standing):
+        lines += [Line(""), Line(f"{standing.capitalize()}:"), Line("")] * bool(standing and lines)
+        lines += (Line("- ", (at,)) for at, _ in some)
+    return lines
 
 
 def _origin(one: Remembered) -> str:

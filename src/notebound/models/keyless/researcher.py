@@ -3,11 +3,13 @@
 from itertools import takewhile
 
 from notebound.context.view import Context
+from notebound.evidence.values import ALL_CASES
 from notebound.models.keyless.base import KeylessModel, data_of
 from notebound.models.keyless.quoting import (
     answer_from,
     decline,
     not_found,
+    plain,
     quote,
     recount,
     side_by_side,
@@ -23,6 +25,7 @@ from notebound.tools.builtin.across import EachHits, Table
 from notebound.tools.builtin.files import Listing
 from notebound.tools.builtin.hits import Hits
 from notebound.tools.builtin.own_notes import Recollection
+from notebound.tools.builtin.sweeps.cases import Listed
 
 _HELP = (
     'Ask a question about the documents, or "What documents do you have?", or "Summarise" and one\'s name.'
@@ -51,6 +54,8 @@ class Researcher(KeylessModel):
             made, result = next(context.steps[-1].pairs())
             if made.name == "search" and (reply := _after_search(context, result)):
                 return reply
+            if made.name == "find_all" and (reply := _after_finding_all(result)):
+                return reply
             if _is_surveying(context):
                 return Surveyor().choose(context)
         return call("search", query=context.task)
@@ -75,6 +80,8 @@ def _after_search(context: Context, result: Result) -> Reply | None:
         return None if is_stored else decline(f"The search failed. {result.text}")
     if hits.intent == "greeting":
         return decline(_HELP)
+    if hits.intent == "every":
+        return call("find_all", query=context.task)
     if hits.survey and hits.intent == "listing":
         return _listing(hits.survey)
     if hits.own_note:
@@ -88,6 +95,16 @@ def _after_search(context: Context, result: Result) -> Reply | None:
     if has_web(context):
         return WebResearcher().choose(context)
     return not_found(hits.findings)
+
+
+def _after_finding_all(result: Result) -> Call | None:
+    """None where there is no case, though an ordinary search may still find the answer."""
+    if not (listed := data_of(result, Listed)):
+        return decline(f"The search failed. {result.text}")
+    if not listed.cases:
+        return decline(plain(" ".join([listed.tally, *listed.doubts]))) if listed.is_final else None
+    text = "\n\n".join(filter(None, [plain(listed.tally), ALL_CASES, plain(" ".join(listed.doubts))]))
+    return call("write_summary", text=text, sure=not listed.doubts)
 
 
 def _is_surveying(context: Context) -> bool:

@@ -66,7 +66,7 @@ def compare_on(run_context: RunContext, rows: dict[str, list[str]], columns: dic
 
 
 def search_each(run_context: RunContext, query: str, path: str = "") -> Output:
-    """Put one question to each document, for its best passage. path: a folder or glob."""
+    """Put one question to each document, for its best passage."""
     run_context.resources.current_library()
     return ask_each(run_context, query, sources_in_scope(run_context, path))
 
@@ -156,7 +156,7 @@ def _line(finding: Finding) -> str:
 
 
 def compare(run_context: RunContext, old: str, new: str) -> Output:
-    """List what changed between two versions of a document, as [-old-]{+new+} words."""
+    """List what changed between two versions of a document."""
     from notebound.documents.versions.changes import compare_documents
     from notebound.documents.versions.text import as_text
 

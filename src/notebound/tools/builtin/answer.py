@@ -23,7 +23,7 @@ class Calculated(Struct, frozen=True):
 
 
 async def calculate(run_context: RunContext, expression: str) -> Output:
-    """Exact arithmetic on noted figures, for any figure that you work out."""
+    """Exact arithmetic on noted figures. Use it for any sum."""
     value = written(Expression(expression).value())
     return Output(value, Calculated(expression, value))
 

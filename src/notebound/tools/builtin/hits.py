@@ -22,7 +22,12 @@ from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Output
 
 _NEAREST = "Nothing fits well. Try other words."
-_SHAPES = {"rivals": "These documents answer differently.", "answer": "No sure answer."}
+_SHAPES = {
+    "rivals": "These documents answer differently.",
+    "answer": "No sure answer.",
+    "first": "The first passage on this, and the next.",
+    "latest": "The latest passage on this, and those before.",
+}
 _CUT_SHORT = "The quotes were cut short to fit the token limit."
 _NOTING_TOKENS = 70
 """What a call of `add_note` and its result take, besides the source and the quote."""
@@ -77,7 +82,7 @@ def as_hits(run_context: RunContext, findings: Findings, *, own_note: Note | Non
             [],
         )
     return Output(
-        "\n".join([*opening, *map(_line, shown), *closing]),
+        "\n".join([*opening, *map(evidence_line, shown), *closing]),
         Hits(replace(findings, evidence=shown), own_note=own_note),
         read=tuple(dict.fromkeys(hit.source for hit in shown)),
         shown=tuple(
@@ -94,7 +99,7 @@ def _fitting(run_context: RunContext, evidence: tuple[Evidence, ...], taken: int
     room = run_context.allowance - taken - 2
     shown: list[Evidence] = []
     for hit in evidence:
-        size = count(_line(hit)) + 1
+        size = count(evidence_line(hit)) + 1
         if size + noting <= room:
             shown.append(hit)
             room -= size + noting
@@ -102,14 +107,16 @@ def _fitting(run_context: RunContext, evidence: tuple[Evidence, ...], taken: int
             bare = replace(hit, quote="", place=replace(hit.place, heading="", headers=""))
             return (
                 replace(
-                    bare, quote=fit(hit.quote, room - noting - count(_line(bare)), count) or hit.quote[0]
+                    bare,
+                    quote=fit(hit.quote, room - noting - count(evidence_line(bare)), count) or hit.quote[0],
                 ),
             )
     return tuple(shown)
 
 
-def _line(hit: Evidence) -> str:
+def evidence_line(hit: Evidence) -> str:
     place = hit.place
     under = f", under {place.heading[:60]}" if place.heading and place.heading not in hit.quote else ""
     columns = f" (columns: {place.headers})" if place.headers and place.headers not in hit.quote else ""
-    return f'{hit.source}, {place}{under}{hit.dated}: "{" ".join(hit.quote.split())}"{columns}'
+    standing = f"({hit.standing}) " * bool(hit.standing)
+    return f'{standing}{hit.source}, {place}{under}{hit.dated}: "{" ".join(hit.quote.split())}"{columns}'

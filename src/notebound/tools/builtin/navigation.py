@@ -68,7 +68,7 @@ def grep(
 
 
 def outline(run_context: RunContext, path: str) -> str:
-    """List a document's sections, with their pages."""
+    """List a document's sections and pages."""
     source, document = open_document(run_context, path)
     pages = max((part.page or 0 for part in document.parts), default=0)
     size = f"{pages} pages" if pages else f"{len(document.text.splitlines())} lines"

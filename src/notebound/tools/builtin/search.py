@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from notebound.answering.decide.showing import as_summary, none_dated
 from notebound.answering.findings import Findings
+from notebound.answering.history.asking import Asking
+from notebound.answering.read.facts import fact_asked
 from notebound.answering.retrieve.words import Last
 from notebound.answering.understand.each import asked_of_each
 from notebound.answering.understand.earlier_work import remembered_topic
@@ -27,7 +29,7 @@ from notebound.tools.tool import Output
 def search(
     run_context: RunContext, query: str, path: str = "", *, after: str = "", before: str = ""
 ) -> Output:
-    """Find the sentences that answer a question, following names across documents. path: only there."""
+    """Find the sentences that answer a question. path: only there."""
     resources = run_context.resources
     library, state = resources.current_library(), resources.session.state
     period = period_in_force(resources, after, before)
@@ -39,7 +41,7 @@ def search(
     attached = [name for name in state.attached if name in mentioned and name in library.files()]
     if (topic := remembered_topic(query)) is not None:
         return recollect(run_context, topic)
-    if is_the_users and (other := _other_than_a_question(run_context, query, sources or attached)):
+    if is_the_users and (other := _other_than_a_question(run_context, query, sources or attached, period)):
         return other
     earlier = state.questions_in_scope if is_the_users else []
     findings = _find(run_context, query, sources, period, earlier, attached)
@@ -74,12 +76,17 @@ def _find(
     return find() if not findings.found and resources.library_has_changed() else findings
 
 
-def _other_than_a_question(run_context: RunContext, query: str, sources: list[str]) -> Output | None:
+def _other_than_a_question(
+    run_context: RunContext, query: str, sources: list[str], period: Period
+) -> Output | None:
     library = run_context.resources.library
     intent, named = intent_of(library, query, sources, run_context.resources.session.state.questions_in_scope)
     if intent == "greeting":
         return Output("That is no question.", Hits(Findings(), intent))
-    if intent != "listing" and (each := asked_of_each(library, query, sources)):
+    each = asked_of_each(library, query, sources) if intent != "listing" else None
+    if _wants_every_case(run_context, query, sources, period, is_plain=intent == "question" and not each):
+        return Output("For every case, use find_all.", Hits(Findings(), "every"))
+    if each:
         if each.columns:
             return compare_on(run_context, each.rows, each.columns)
         return ask_each(run_context, each.question, each.sources)
@@ -90,3 +97,17 @@ def _other_than_a_question(run_context: RunContext, query: str, sources: list[st
     if intent == "summary" and (summary := as_summary(library, named)).found:
         return as_hits(run_context, summary)
     return None
+
+
+def _wants_every_case(
+    run_context: RunContext, query: str, sources: list[str], period: Period, *, is_plain: bool
+) -> bool:
+    """A keyless model is sent to `find_all`, once. Where that finds nothing, this is an ordinary question."""
+    resources = run_context.resources
+    is_offered = any(tool.name == "find_all" for tool in run_context.offered)
+    if resources.traits.prompted or not is_offered or resources.session.state.turn.looked.cases is not None:
+        return False
+    wanted = Asking(pipeline_for(run_context), sources, period).asked_for_cases(query)
+    return bool(
+        wanted and not wanted.end and (wanted.is_framed or (is_plain and not fact_asked(wanted.subject)))
+    )
