@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from notebound.answering.candidate import Candidate
 from notebound.answering.understand.query import Query
+from notebound.documents.tables.amounts import rounds_to
 from notebound.documents.text.periods import years_in
-from notebound.documents.text.quantities import quantities
+from notebound.documents.text.quantities import Quantity, quantities
 from notebound.evidence.checks.claims import Quoted
 from notebound.evidence.checks.support import FIGURE_WORDS
 from notebound.evidence.checks.wording import content
@@ -44,9 +45,16 @@ def offers(query: Query, ranked: Sequence[Candidate], found: Sequence[Candidate]
         )
 
     rows = sorted((each for each in found if label(each) >= _HALF), key=lambda each: -label(each))
-    digits = max(
-        (term for term in sorted(figures) if term.isdigit() and not years_in(term)), key=len, default=""
-    )
-    holding = [each for each in found[:_DEEPEST] if digits in each.held]
+    stated = [each for each in quantities(query.question) if not years_in(each.text)]
+    figure = max(stated, key=lambda each: sum(map(str.isdigit, each.text)), default=None)
+    holding = [each for each in found[:_DEEPEST] if figure and _has(each.window.text, figure)]
     chosen = dict.fromkeys([*ranked, *holding[:_MOST_HOLDING], *rows[:_MOST_ROWS]])
     return {offer(each): each for each in chosen}
+
+
+def _has(text: str, figure: Quantity) -> bool:
+    """As it stands, or before it was rounded."""
+    alike = (
+        each for each in quantities(text) if (each.percent, each.power) == (figure.percent, figure.power)
+    )
+    return any(rounds_to(each.values[0], figure.values[0]) for each in alike)

@@ -43,7 +43,7 @@ class Offer:
     @property
     def is_far(self) -> bool:
         """Whether the search itself takes it to be on another matter."""
-        return self.odds < -8 and self.share < 0.25
+        return self.odds < -10 and self.share < 0.25
 
     @property
     def is_near(self) -> bool:

@@ -104,7 +104,7 @@ def weigh(statement: Statement, offers: Sequence[Offer], opinions: Opinions | No
     if not ruling.is_open and (flaw := _flaw(by_offer[ruling.offers[0]])):
         ruling = replace(ruling, verdict="unsure", reason=f"{ruling.reason} But {flaw}.")
     holding = [trial.offer for trial in trials if trial.findings and not trial.unquoted]
-    nearest = [trial.offer for trial in trials]
+    nearest = [trial.offer for trial in trials] or list(offers)
     shown = dict.fromkeys([*(ruling.offers or nearest[:1]), *holding[:1] * ruling.is_open, *nearest])
     return replace(ruling, offers=tuple(shown)[:_MOST_READ])
 
