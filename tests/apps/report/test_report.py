@@ -30,7 +30,7 @@ def test_markdown_has_a_footnote_for_each_citation_with_a_link_to_its_page(tmp_p
 
 
 def test_what_code_could_not_confirm_is_marked_where_it_stands(tmp_path):
-    draft = "1. It lifts 62 tonnes [n1], not 1.\n2. It fell 62 times [n2] [n9]. See https://example.org/a."
+    draft = "1. It lifts 62 tonnes [n1], or 1.\n2. It fell 62 times [n2] [n9]. See https://example.org/a."
     _, session = two_sources(tmp_path, draft)
     tree = page(session)
     first, second = (texts(item, ".doubt") for item in tree.css(".answer li"))
@@ -43,7 +43,7 @@ def test_what_code_could_not_confirm_is_marked_where_it_stands(tmp_path):
 @pytest.mark.parametrize(
     ("draft", "doubts"),
     [
-        ("It lifts 62 tonnes [n1].\n```\nrows[n2] = 7 [n9]\n[n1]\n```\nAnd 7 more [n1].", ["7"]),
+        ("It lifts 62 tonnes [n1].\n```c\nrows[n2] = 7 [n9]\n[n1]\n```\nAnd 7 more [n1].", ["7"]),
         ("It lifts 62 tonnes [n1]. A culvert fell [n2].\nSo 62 is the most.\nIt fell 62 times [n2].", ["62"]),
         ("It lifts 7 tonnes, as `lift(7)` says [n1].", ["7 tonnes"]),
         ("It lifts ７ tonnes [n1].", ["７ tonnes"]),
