@@ -113,6 +113,50 @@ def test_a_figure_from_another_column_period_or_measure_is_marked(answer):
     assert marked(answer(*wrong)) == wrong
 
 
+@pytest.mark.parametrize(
+    ("source", "right", "wrong"),
+    [
+        (
+            "Staff get 12 weeks of unpaid leave.",
+            "The leave is not paid.",
+            "Staff get 12 weeks of paid leave.",
+        ),
+        ("The licence is exclusive.", "It is an exclusive licence.", "The licence is non-exclusive."),
+        ("The fee is $600 per month.", "The fee is $600 monthly.", "The fee is $600 a week."),
+        ("Core EPS was $1.50.", "The group reported core EPS of $1.50.", "Reported EPS was $1.50."),
+        ("From April 1 it runs for 6\n   months.", "It runs for half a year.", "It runs for one year."),
+        ("It keeps access for 3\n   years.", "It keeps access for 36 months.", "It keeps access for 3 days."),
+        ("It serves people aged 10-24.", "It serves 10-24 year olds.", "It serves 10-42 year olds."),
+        (
+            "Cash flow was $30 million and $38 million in 2018 and 2019.",
+            "Cash flow was $38 million in 2019.",
+            "Cash flow was $30 million in 2019.",
+        ),
+        (
+            "Sales were $28 million and $55 million for the three and six months ended July 1, respectively.",
+            "Sales were $28 million in the quarter.",
+            "Sales were $55 million in the quarter.",
+        ),
+    ],
+)
+def test_a_word_or_a_period_that_changes_a_figures_meaning_is_marked(tmp_path, source, right, wrong):
+    folder = write_folder(tmp_path / "docs", {"source.txt": source})
+    note = call("add_note", text="", source="source.txt", quote=source)
+    right, wrong = (f"{claim[:-1]} [n1]." for claim in (right, wrong))
+
+    given = research("What does it say?", folder, model=ScriptedModel([note, *[f"{right} {wrong}"] * 3]))
+
+    assert marked(given) == [wrong]
+
+
+def test_the_percent_sign_of_a_first_row_holds_for_the_loose_rows_below(tmp_path):
+    folder = write_folder(tmp_path / "docs", {"a.txt": "Europe 2% (2)% 3 % 1%\nAsia (3) 4 8 5\n"})
+    note = call("add_note", text="", source="a.txt", quote="Asia (3) 4 8 5")
+    model = ScriptedModel([note, *["Asia grew 5% [n1]. Asia grew 6% [n1]."] * 3])
+
+    assert marked(research("How did Asia do?", folder, model=model)) == ["Asia grew 6% [n1]."]
+
+
 def test_only_a_sentence_about_what_the_sources_say_passes_for_a_gap(answer):
     gaps = ["I could not find the rent.", "The report does not give a breakdown by port."]
     facts = [

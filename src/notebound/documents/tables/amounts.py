@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
-from itertools import islice, product
+from itertools import islice, product, takewhile
 from typing import NamedTuple
 
 from notebound.documents.tables.headers import Context, with_headers
@@ -231,8 +231,15 @@ def _loose_row(document: Document, start: int, end: int) -> list[Amount]:
     amounts = []
     for quantity, header in zip(found, headers, strict=True):
         amount = replace(plain_amount(quantity), label=label, header=header, row=start)
-        amounts.append(_scaled(amount, *unit, "%" in text[start:end]))
+        amounts.append(_scaled(amount, *unit, _has_percents(text, start, end)))
     return amounts
+
+
+def _has_percents(text: str, start: int, end: int) -> bool:
+    """In a line of figures, or in the nearest one above it with a sign. Accounts print those in the first."""
+    above = takewhile(is_row, reversed(text[max(start - _NEARBY, 0) : start].splitlines()))
+    signed = (line for line in (text[start:end], *above) if re.search(f"%|{MONEY_SIGN}", line))
+    return "%" in next(signed, "")
 
 
 def _unit_nearby(document: Document, start: int, end: int) -> tuple[str, bool]:

@@ -68,6 +68,8 @@ _CELL = re.compile(
     rf"(?!{YEARLIKE}(?:[.)\s]*+$|\s++\d))(?:[-+–—−(\s]|{MONEY_SIGN})*+(?:{DIGITS}\s*+)++(?:[%)x\s]|{MONEY_SIGN})*+"
 )
 _SPELT = rf"(?:{_any_of(WORDS)})"
+_WRAP = r"[ ]?\n[ ]{0,8}"
+"""The end of a line in an indented paragraph."""
 _QUANTITY = re.compile(
     rf"""(?P<open>\(\s?)?(?P<minus>(?<![\w%)-])[-−–])?
     (?:(?P<currency>(?<![a-z])(?:{_any_of(CURRENCIES)})|{MONEY_SIGN})\s{{0,3}})?(?P<inner>\(\s?|[-−])?
@@ -77,9 +79,9 @@ _QUANTITY = re.compile(
       |\b(?P<spelt>{_SPELT}(?:[- ]hundred(?:\s(?:and\s)?{_SPELT})?)?(?:(?<=ty)[- ]{_SPELT})?
         |(?:half\s)?a(?=\s[mb]illion))\b(?!(?:-\w+)?\s\(\d+\)))
     (?P<close>\s?\))?
-    (?:\s?(?P<scale>{_any_of(POWERS)})(?![a-z\d²]))?
+    (?:(?:\s|{_WRAP})?(?P<scale>{_any_of(POWERS)})(?![a-z\d²]))?
     (?:[\s-]?(?P<percent>%|％|per\s?cent(?:age[\s-]points?)?\b|prozent\b|pct\b|pp\b|(?P<basis>basis[\s-]points?|bps?)\b)
-      |[\s-]?(?:(?:business|working|calendar|metric|degrees)\s)?(?P<unit>{_any_of(_UNITS)})s?(?![\w²])
+      |(?:[\s-]|{_WRAP})?(?:(?:business|working|calendar|metric|degrees)\s)?(?P<unit>{_any_of(_UNITS)})s?(?![\w²])
       |\s?(?P<after>{_any_of(CURRENCIES)})(?![a-z]|\s*\(?\d))?
     (?P<late>\s?\))?""",
     re.VERBOSE | re.IGNORECASE,

@@ -230,6 +230,8 @@ class _Audit:
         for quoted in self._quotes:
             for amount in [*quoted.amounts, *map(plain_amount, quantities(quoted.setting))]:
                 held = amount.quantity
+                if amount in quoted.amounts and timing.is_no_length(figure, amount, quoted.document.text):
+                    continue
                 if self._agrees(figure, amount.readings, held, amount.currency):
                     signs_agree = self._signs_agree(figure, held.sign, quoted.sentences)
                     fault = self._place_fault(figure, years, amount, quoted)
@@ -257,9 +259,8 @@ class _Audit:
         fault = timing.year_fault(years, years_in(self._words), amount.quantity, sentence)
         if fault or not (figure.percent or figure.currency):
             return fault
-        return timing.length_fault(
-            months, sentence if timing.period_of(sentence).months else quoted.citation.section
-        )
+        dated = sentence if timing.period_of(sentence).months else quoted.citation.section
+        return timing.length_fault(months, timing.length_in_turn(amount.quantity, sentence) or dated)
 
     def _computed(self, figure: Quantity, years: frozenset[int]) -> Iterator[Finding]:
         for worked in self._sums:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from notebound.documents.text.quantities import quantities
 from notebound.evidence.checks.claims import Claim
 from notebound.evidence.checks.wording import statement
 from notebound.evidence.values import Unverified
@@ -23,13 +24,13 @@ _STRONG = {
 }
 """Each with what a quote must have to bear it out."""
 _SIDES = (
-    r"(?<!as )adjusted|non-GAAP|underlying|pro forma / as reported|(?<!non-)GAAP|unadjusted",
+    rf"(?<!as )adjusted|non-GAAP|underlying|pro forma|core(?= {_MEASURE})"
+    r" / as reported|(?<!non-)GAAP|unadjusted"
+    rf"|(?:^|(?<=, )|(?<=its )|(?<=the ))reported(?= (?:\w+ )?{_MEASURE})",
     r"gross / net(?! (?:sales|revenues?))",
     r"basic / diluted",
     r"pre-?tax|before tax(?:es)? / after[- ]tax(?:es)?|post-tax",
     r"domestic / international",
-    r"(?<!non-)exclusive / non-?exclusive",
-    r"(?<!non-)refundable / non-?refundable",
     r"full[- ]time / part[- ]time",
     r"(?:business|working) days? / calendar days?",
     r"mean|average / median",
@@ -38,6 +39,15 @@ _SIDES = (
     r"imports? / exports?",
 )
 _OPPOSED = [[re.compile(rf"(?i)\b(?:{side})\b") for side in pair.split(" / ")] for pair in _SIDES]
+_UNDONE = re.compile(r"(?i)\b(?:non-?|un(?!der)|ir(?=re)|in(?=eligib|volunt|valid))([a-z]{4,})\b")
+_DESCRIBES = re.compile(r"(?:ed|ble|ive|al|ary|ing|paid|valid)(?:ly)?$")
+_RATE = re.compile(
+    r"(?i),? (?:[a-z]+ ){0,3}?(?P<rate>(?:per|an?|each|every) "
+    r"(?P<each>hour|day|week|month|quarter|year|annum)"
+    r"|(?P<ly>hour|dai|week|month|quarter|year|annual)ly)\b(?! (?:earlier|ago|before|later|after))"
+)
+_DENIAL = re.compile(r"(?i)\b(?:no|not|cannot|never|without|neither|nor)\b|n['’]t\b")
+_SAME_RATE = {"annum": "year", "annual": "year", "dai": "day"}
 
 
 class Qualifiers:
@@ -48,9 +58,47 @@ class Qualifiers:
 
 
 def turned_words(claim: Claim) -> Iterator[Unverified]:
+    """Each doubt names the word that the source has instead."""
+    if claim.quotes:
+        yield from (*_other_sides(claim), *_undone_words(claim), *_other_rates(claim))
+
+
+def _undone_words(claim: Claim) -> Iterator[Unverified]:
+    """Such as "paid" for "unpaid". A "not" on either side may make them agree."""
+    said = statement(claim.words)
+    quoted = " ".join(word for quote in claim.quotes for word in quote.sentences.split())
+    for ours, theirs in ((said, quoted), (quoted, said)):
+        for undone in (found for found in _UNDONE.finditer(ours) if _DESCRIBES.search(found[1])):
+            plain = re.compile(rf"(?i)(?<![\w-]){undone[1]}\b")
+            is_one_way = not (plain.search(ours) or undone[1].lower() in _UNDONE.findall(theirs.lower()))
+            if is_one_way and (found := plain.search(theirs)) and not _is_denied(found, undone):
+                own, other = (undone, found) if ours is said else (found, undone)
+                yield claim.doubt(f'the source has "{other[0]}"', own[0])
+
+
+def _is_denied(*words: re.Match[str]) -> bool:
+    return any(_DENIAL.search(word.string, max(word.start() - 60, 0), word.start()) for word in words)
+
+
+def _other_rates(claim: Claim) -> Iterator[Unverified]:
+    """Such as "$6,000 a week" for "$6,000 per month"."""
+    quoted = " ".join(word for quote in claim.quotes for word in quote.sentences.split())
+    for figure in quantities(claim.words):
+        if ours := _RATE.match(claim.words, figure.end):
+            same = [_RATE.match(quoted, q.end) for q in quantities(quoted) if q.values == figure.values]
+            if same and same[0] and all(theirs and _period(theirs) != _period(ours) for theirs in same):
+                yield claim.doubt(f'the source has "{same[0]["rate"]}"', ours["rate"])
+
+
+def _period(rate: re.Match[str]) -> str:
+    word = (rate["each"] or rate["ly"]).lower()
+    return _SAME_RATE.get(word, word)
+
+
+def _other_sides(claim: Claim) -> Iterator[Unverified]:
     """A quote's own words decide. Only where they take no side do its column and its heading."""
     said = statement(claim.words)
-    for sides in _OPPOSED if claim.quotes else ():
+    for sides in _OPPOSED:
         ours = [side for side in sides if side.search(said)]
         if len(ours) != 1:
             continue

@@ -20,16 +20,18 @@ THRESHOLD = 0.03
 """Of the chance that the quotes entail the claim."""
 CLEAR = 0.9
 _SHORT_CLAIM = 7
-_SHARE_OF_NEW_WORDS = 0.3
-_LONGEST_PREMISE = 1500
-_LEANS_BACK = re.compile(r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b|[-*•(a-z]")
+_SHARE_OF_NEW_WORDS, _UNRELATED = 0.3, 0.85
+_LONG_PREMISE, _LONGEST_PREMISE = 400, 1500
+"""Characters. The model is less sure of any claim where it has several sentences to read."""
+_LEANS_BACK = re.compile(r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b|[(a-z]")
+_BULLET = re.compile(r"[-*•]")
 FIGURE_WORDS = content(
     f"""rose rise grew growth increased climbed fell fall dropped decreased declined up down
     higher lower less change difference average mean total sum combined together share percent percentage
     proportion ratio times points amount value figure came stood reached reported recorded made compared
     versus against between over during end ended fiscal year earlier previous prior last thousand million
     billion dollars euros respectively while whereas company quarter full three six nine months jumped
-    widened narrowed slipped posted {" ".join(ENGLISH_MONTHS)}"""
+    widened narrowed slipped posted slightly modestly {" ".join(ENGLISH_MONTHS)}"""
 )
 """What a sentence may say of a row's figures, and still say no more than the row."""
 Pair = tuple[str, str]
@@ -86,18 +88,20 @@ def _reason(claim: Claim, pair: Pair, chances: Chances, is_small: bool) -> str:
     entailed, contradicted = chances
     if contradicted > (CLEAR if claim.voice else 0.5):
         return CONTRADICTED
-    is_doubted = entailed < THRESHOLD and not claim.voice and not (is_small and _is_reworded(*pair))
-    return UNSUPPORTED if is_doubted else ""
+    least = _least_entailed(*pair) if is_small else THRESHOLD
+    return UNSUPPORTED if entailed < least and not claim.voice else ""
 
 
-def _is_reworded(premise: str, said: str) -> bool:
-    """A small model doubts any long claim that has a few words of its own, so that alone is no sign."""
+def _least_entailed(premise: str, said: str) -> float:
+    """A small model doubts a long claim for a few words of its own, and only guesses at an unrelated one."""
     words, known = content(said), {word[:5] for word in content(premise)}
     new = {word for word in words if word[:5] not in known}
     new_names = new & content(" ".join(names_in(said)))
-    return (
-        len(words) > _SHORT_CLAIM and 1 < len(new) <= _SHARE_OF_NEW_WORDS * len(words) and len(new_names) < 2
-    )
+    if len(words) > _SHORT_CLAIM and 1 < len(new) <= _SHARE_OF_NEW_WORDS * len(words) and len(new_names) < 2:
+        return 0
+    if len(new) >= _UNRELATED * len(words):
+        return 0.5
+    return THRESHOLD / 3 if len(premise) > _LONG_PREMISE else THRESHOLD
 
 
 def _pairs(claim: Claim, findings: list[Finding]) -> Iterator[Pair]:
@@ -161,10 +165,13 @@ def _in_context(quoted: Quoted, said: str) -> str:
 
 
 def with_what_it_leans_on(document: Document, start: int, end: int) -> str:
+    """An item of a list leans on what introduces the list, and never on the item before it."""
     text = document.text[start:end]
-    if _LEANS_BACK.match(text) and (before := len(document.text[:start].rstrip())):
-        previous = whole_sentences(document, Span(before - 1, before))
-        return f"{document.text[previous.start : before]} {text}"
+    is_an_item = _BULLET.match(text)
+    if (is_an_item or _LEANS_BACK.match(text)) and (before := len(document.text[:start].rstrip())):
+        previous = document.text[whole_sentences(document, Span(before - 1, before)).start : before]
+        if not is_an_item or previous.endswith(":"):
+            return f"{previous} {text}"
     return text
 
 

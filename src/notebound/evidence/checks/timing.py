@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from notebound.documents.tables.amounts import Amount
 from notebound.documents.text.document import Document
@@ -18,6 +19,8 @@ _OF_THE_YEAR = re.compile(
 )
 _ANOTHER_YEAR = re.compile(r"\b(?:last|prior|previous|earlier|before|later|next|following)\b", re.IGNORECASE)
 _FISCAL = re.compile(rf"(?i)\b(?:fiscal (?:year )?|FY ?)({YEAR})\b")
+_AND = re.compile(r",? and |, ")
+_YEARS_LISTED = re.compile(rf" (?:in|for|as of) [\w ,]{{0,20}}?{YEAR}(?:, {YEAR})*,? and {YEAR}")
 _LENGTHS = {
     3: r"quarter|Q[1-4]|(?:the three|three(?=\smonths\send))\smonths|1[234]\sweeks\sended",
     6: r"first[- ]half|half[- ]year|(?:(?:the|first) six|six(?=\smonths\send))\smonths|2[46]\sweeks\sended",
@@ -25,6 +28,9 @@ _LENGTHS = {
     12: r"(?:full|whole)[- ]year|(?:for|over|during|in) the year"
     r"|(?:years?|twelve months|5[23]\sweeks)\sended",
 }
+_OF_TIME = re.compile(r"(?i)\b(?:sec|min|hour|hr|day|week|month|year|yr|age[ds]?\b)")
+_NEAR = 20
+_BOTH_LENGTHS = re.compile(r"(?i)\bthree and (?=(?:six|nine) months)")
 _AT_A_TIME = re.compile(
     r"(?i)\b(?:as of|end of|ended (?:the|with)|(?:year|quarter)[- ]end|(?:a|per|each) quarter)\b"
 )
@@ -57,12 +63,19 @@ def is_compared_with(text: str, start: int) -> bool:
     return bool(_BASE.search(text, max(start - 50, 0), start))
 
 
+def is_in_turn(words: str, figures: Sequence[Quantity]) -> bool:
+    """Whether it says "respectively", or means it: "$5 and $6 in 2018 and 2019"."""
+    after = words[figures[-1].end :] if len(figures) > 1 else ""
+    are_listed = all(_AND.fullmatch(words, one.end, other.start) for one, other in pairwise(figures))
+    return "respectively" in words or bool(are_listed and _YEARS_LISTED.match(after))
+
+
 def years_of(
     words: str, figures: Sequence[Quantity], unsaid: frozenset[int] = frozenset()
 ) -> list[frozenset[int]]:
     """For each figure, the years that it is said to be of. Empty where that is not plain."""
     years = [year for year in find_years(words) if not any(f.start <= year.start < f.end for f in figures)]
-    if "respectively" in words:
+    if is_in_turn(words, figures):
         same = len(years) == len(figures)
         return [year.numbers for year in years] if same else [frozenset()] * len(figures)
     years = [year for year in years if not is_compared_with(words, year.start)]
@@ -93,6 +106,18 @@ def length_fault(months: int, source: str) -> str:
     return f"the source gives that figure for {_length(given)}, not for {_length(months)}"
 
 
+def length_in_turn(quoted: Quantity, sentence: str) -> str:
+    """Of "$2 and $5 in the second quarter and first six months", the words that go with this figure."""
+    sentence = _BOTH_LENGTHS.sub("quarter and the ", sentence)
+    found = (re.search(rf"(?i)\b(?:{words})\b", sentence) for words in _LENGTHS.values())
+    lengths = sorted(filter(None, found), key=lambda length: length.start())
+    for pair in pairwise(quantities(sentence)) if len(lengths) == 2 else ():
+        is_ours = [figure.values == quoted.values for figure in pair]
+        if sum(is_ours) == 1 and _AND.fullmatch(sentence, pair[0].end, pair[1].start):
+            return lengths[is_ours.index(True)][0]
+    return ""
+
+
 def year_fault(years: frozenset[int], named: frozenset[int], quoted: Quantity, sentence: str) -> str:
     """In "15.6%, compared to 37.9% in 2021", the second figure is of 2021 and the first is not.
 
@@ -106,7 +131,7 @@ def year_fault(years: frozenset[int], named: frozenset[int], quoted: Quantity, s
     figure, own = same[0]
     if own:
         is_plain = is_compared_with(sentence, figure.start) or (
-            "respectively" in sentence and years <= named | years_in(sentence)
+            is_in_turn(sentence, figures) and years <= named | years_in(sentence)
         )
         return f"the source gives that figure for {max(own)}" if is_plain and not years & own else ""
     bases = [
@@ -114,6 +139,14 @@ def year_fault(years: frozenset[int], named: frozenset[int], quoted: Quantity, s
     ]
     is_the_base = years <= named and years in bases and not is_compared_with(sentence, figure.start)
     return f"the source compares that figure with {max(years)}" if is_the_base else ""
+
+
+def is_no_length(figure: Quantity, amount: Amount, text: str) -> bool:
+    """The 1 of "April 1" does not bear out "one year", nor "two copies" "two weeks"."""
+    held = amount.quantity
+    if not (figure.unit and figure.unit[0] in ("time", "months") and held.is_bare) or amount.header:
+        return False
+    return not _OF_TIME.search(text, max(held.start - _NEAR, 0), held.end + _NEAR)
 
 
 def fiscal_lag(document: Document, amounts: Sequence[Amount]) -> int:
