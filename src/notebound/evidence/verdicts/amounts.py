@@ -19,6 +19,7 @@ _MORE_OR_LESS = re.compile(r" (?:higher|lower|more|less|above|below|increase|dec
 _IN_ALL = re.compile(r"(?i)\b(?:total|in all|altogether|together|combined|overall)\b")
 _GAP = re.compile(r"\b(?:more|fewer|less|longer|shorter|higher|lower|older|younger|apart)\b")
 _OUT_OF = re.compile(r"(?:\s\w+)?\s(?:out\s)?of\s(?:the\s)?|/")
+_OF_SHARES = re.compile(r"(?i)percent|%")
 _MOST_TERMS = 4
 _NEAR = 40
 _IN_A_NAME = re.compile(r"(?:[A-Za-z]-?|[/.]|\[[\d,–\s-]*|(?:Table|Figure|Section) )$")
@@ -39,7 +40,7 @@ def is_alike(figure: Quantity, amount: Amount) -> bool:
         kinds = {each.unit[0] if each.unit else "" for each in (figure, theirs)}
         return len(kinds) == 1 or kinds == {"time", "months"}
     if amount.row is not None:
-        return bool(figure.currency) or not theirs.currency
+        return not _OF_SHARES.search(amount.header) if figure.currency else not theirs.currency
     is_a_count = not (theirs.is_bare and years_in(theirs.text))
     return bool(figure.currency) == bool(theirs.currency) and is_a_count
 
@@ -56,7 +57,7 @@ def in_prose(finding: Finding, claim: Claim) -> list[str]:
             theirs.text.lower() in ("one", "first", "second")
             or _IN_A_NAME.search(quoted.document.text, max(theirs.start - _NEAR, 0), theirs.start)
         )
-        if not (is_a_day or is_a_word or _is_a_cell(amount)) and is_alike(finding.figure, amount):
+        if not (is_a_day or is_a_word or is_a_cell(amount)) and is_alike(finding.figure, amount):
             if may_mean(finding.figure, claim.words, theirs) and finding.fault == NOT_QUOTED:
                 return []
             near = content(quoted.document.text[max(theirs.start - _NEAR, 0) : theirs.end + _NEAR])
@@ -69,7 +70,7 @@ def likely_sums(figure: Quantity, claim: Claim) -> Iterator[str]:
     """What a writer may have worked out from one sentence's few figures, going by the claim's own words."""
     (quoted,), words = claim.quotes, claim.words
     for start, end in split_sentences(quoted.document.text, quoted.span.start, quoted.span.end):
-        inside = [a for a in quoted.amounts if start <= a.quantity.start < end and not _is_a_cell(a)]
+        inside = [a for a in quoted.amounts if start <= a.quantity.start < end and not is_a_cell(a)]
         alike = [a.operand for a in inside if is_alike(figure, a) and not a.quantity.sign]
         counts = [a for a in inside if a.quantity.is_bare and not years_in(a.quantity.text)]
         if 1 < len(alike) <= _MOST_TERMS and _IN_ALL.search(words):
@@ -84,7 +85,7 @@ def likely_sums(figure: Quantity, claim: Claim) -> Iterator[str]:
 def in_row(finding: Finding, claim: Claim) -> Iterator[tuple[str, str]]:
     """The figures that code would pass in its place, the latest period first, each with where it stands."""
     figure, (quoted,) = finding.figure, claim.quotes
-    own = [amount for amount in quoted.amounts if _is_a_cell(amount)]
+    own = [amount for amount in quoted.amounts if is_a_cell(amount)]
     rivals = [(_written(amount, figure), amount.header) for amount in own if is_alike(figure, amount)]
     if not is_a_change(figure, claim.words):
         rivals = [rival for rival in rivals if not cells.is_of_change(rival[1])]
@@ -116,7 +117,7 @@ def as_sentences(findings: Sequence[Finding], claim: Claim) -> str:
     told = []
     for finding in findings:
         amount = finding.worked.amounts[0] if finding.worked else finding.amount
-        if amount and _is_a_cell(amount):
+        if amount and is_a_cell(amount):
             is_change = is_a_change(finding.figure, claim.words)
             verb = "was" if not (moved and is_change) else "fell" if cells.says_down(claim.words) else "rose"
             length = {3: "the quarter, ", 12: "the year, "}.get(timing.period_of(amount.header).months, "")
@@ -129,7 +130,7 @@ def as_sentences(findings: Sequence[Finding], claim: Claim) -> str:
     return " ".join(dict.fromkeys(told))
 
 
-def _is_a_cell(amount: Amount) -> bool:
+def is_a_cell(amount: Amount) -> bool:
     """A line of prose that ends in two figures looks like a row."""
     return amount.row is not None and bool(amount.header or not amount.label[:1].islower())
 

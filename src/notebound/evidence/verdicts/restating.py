@@ -20,7 +20,7 @@ from notebound.evidence.values import Unverified
 _WORD = r"[a-z]{0,2}[A-Z][\w&’'-]*\w"
 _NAME = re.compile(rf"\b{_WORD}(?: (?:of |& )?{_WORD})*(?:(?<=Corp)\.|(?<=Inc)\.|(?<=Ltd)\.)?")
 _POSSESSIVE = re.compile(r"['’]s$")
-_DEFINED = re.compile(r"\((?:[a-z ,]{0,40}?)[\"“](?:the )?([A-Z][\w'’ -]{1,30}?)[\"”]")
+DEFINED = re.compile(r"\((?:[a-z ,]{0,40}?)[\"“](?:the )?([a-z]?-?[A-Z][\w'’ -]{1,30}?)[\"”]")
 _DESCRIBED = re.compile(
     r"(?:[,. ]*[A-Z][A-Za-z.'’]*){0,4}[,. ]*(?:(?:an?|with|having|whose|located) (?:(?! and [A-Z])[^()])*)?"
 )
@@ -40,6 +40,11 @@ _DISCRETION = re.compile(r"\b(?:may(?! not)|option\w*|discretion|encouraged|reco
 _BOTH = re.compile(r"(?i)\b(?:part(?:y|ies)|each|both|we|us|you|paid|pay\w*|entitled|receiv\w+)\b")
 """Words by which a clause speaks of the other party too."""
 _ABBREVIATION = re.compile(r" \(([A-Za-z][A-Z\d]{1,5})s?\)")
+_ONE = re.compile(
+    r"\b(?:(?<=for )|(?<=within )|(?<=after )|(?<=lasts )|(?<=least )|(?<=up to ))an? "
+    r"(?=(?:hour|day|week|month|year)\b(?! (?:earlier|ago|before)|-))"
+    r"|\ban? (?=(?:day|week|month|year)['’]s (?:\w+ )?(?:notice|warning))"
+)
 _SOURCE_HAS = re.compile(r'the source has "(.+)"')
 
 
@@ -64,6 +69,11 @@ def in_terms_of(words: str, document: str, passage: str | None = None) -> str:
         return f"{'the ' * role.istitle()}{role}{found[0][len(name) :]}"
 
     return _NAME.sub(term, words)
+
+
+def with_lengths_as_figures(words: str) -> str:
+    """In "a month's notice" it is one month, which code can compare with 30 days."""
+    return _ONE.sub("one ", words)
 
 
 def abbreviated(words: str, document: str) -> dict[str, str]:
@@ -116,7 +126,10 @@ def changes(claim: Claim, passage: str) -> Iterator[Change]:
     for doubt in other_party(claim):
         other = _theirs(doubt).join(re.split(rf"(?i)\b{re.escape(doubt.text)}\b", words))
         yield Change(other, differing(doubt.text, f'"{_theirs(doubt)}"'))
-    for word in re.finditer(r"\b(?:(?:up|down)(?= [$€£\d])|(?!up\b|down\b|fell due)[a-z]+)\b", words):
+    for word in re.finditer(
+        r"\b(?:(?<!make )(?<!made )(?<!makes )(?:up|down)(?= [$€£\d])|(?!up\b|down\b|fell due)[a-z]+)\b",
+        words,
+    ):
         if opposite := _OPPOSITE.get(word[0]):
             turned = words[: word.start()] + opposite + words[word.end() :]
             yield Change(turned, f'The draft says "{word[0]}"; the source says the opposite.')
@@ -168,7 +181,7 @@ def _role_of(name: str, document: str) -> str:
         rf"(?<![\w-])(?<!\ba\s)(?<!\ban\s)(?<!of\s)(?i:{pattern})\b(?! of [A-Z])", document
     ):
         after = " ".join(document[found.end() : found.end() + _FARTHEST_DEFINITION].split())
-        defined = _DEFINED.search(after)
+        defined = DEFINED.search(after)
         if defined and _DESCRIBED.fullmatch(after, 0, defined.start()) and not _NO_ROLE.search(defined[1]):
             return defined[1] if document.count(defined[1]) >= _OFTEN else ""
     return ""

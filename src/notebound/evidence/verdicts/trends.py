@@ -30,7 +30,7 @@ def trend(trials: Sequence[Trial]) -> Ruling | None:
 def _moves(trial: Trial) -> Iterator[tuple[Amount, Amount]]:
     """The cells of the year that it means and of the one before, if it names nothing but their row."""
     words, quoted = trial.claim.words, trial.offer.quoted
-    if trial.findings or not trial.names_its_row or is_negated(words) or not cells.has_a_direction(words):
+    if not cells.has_a_direction(words) or is_negated(words) or trial.findings or not trial.names_its_row:
         return
     period = timing.period_of(words).within(trial.statement.period)
     dated = [amount for amount in quoted.amounts if amount.row is not None and len(amount.years) == 1]

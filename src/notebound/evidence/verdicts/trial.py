@@ -1,10 +1,10 @@
 """A statement held to one passage: the exact checks, and the pair that a model of entailment is given."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from notebound.documents.text.periods import years_in
 from notebound.documents.text.quantities import quantities
@@ -21,15 +21,19 @@ from notebound.evidence.checks.support import (
     with_quoted_figures,
     with_what_it_leans_on,
 )
+from notebound.evidence.checks.timing import Period
 from notebound.evidence.checks.wording import content, is_negated, names_in
 from notebound.evidence.values import Unverified
-from notebound.evidence.verdicts import amounts, restating
+from notebound.evidence.verdicts import amounts, lookalikes, restating
 from notebound.evidence.verdicts.restating import Change
 from notebound.evidence.verdicts.values import Offer, Statement
 
 _PART = re.compile(r"((?:[A-Z][\w&-]* )+)(?:[Ss]egment|Division)\b")
+_LOOKS_AHEAD = re.compile(r"(?i)\b(?:expects?|forecasts?|guid(?:es|ed|ance)|outlook|plans? to)\b")
+"""A forecast is not of its heading's period."""
 _LONGEST_NAME = 120
 _MOST_RIVALS = 2
+_NO_COUNT = re.compile(r"(?i)^one$|(?:st|nd|rd|th)$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +47,8 @@ class Trial:
     def claim(self) -> Claim:
         quoted = self.offer.quoted
         words = restating.in_terms_of(self.statement.words, quoted.document.text, quoted.sentences)
-        return self.offer.held_to(words, self.statement.period)
+        period = Period() if _LOOKS_AHEAD.search(words) else self.statement.period
+        return self.offer.held_to(restating.with_lengths_as_figures(words), period)
 
     @cached_property
     def audited(self) -> tuple[list[Finding], list[Unverified]]:
@@ -68,6 +73,7 @@ class Trial:
             added_words,
             misquotations,
             _unknown_names,
+            _unknown_counts,
             restating.other_party,
         )
         return [*self.audited[1], *(doubt for check in checks for doubt in check(self.claim))]
@@ -135,10 +141,19 @@ class Trial:
 
     def changed(self) -> Iterator[tuple[Change, "Trial"]]:
         """The statements that differ in one thing, and pass the exact checks here."""
-        for change in self._changes():
-            other = Trial(replace(self.statement, words=change.words), self.offer)
-            if not other.doubts:
-                yield change, other
+        return self._passing(self._changes())
+
+    def lookalikes(self) -> Iterator[tuple[Change, "Trial"]]:
+        """Those with another of the passage's own parties or figures."""
+        figures = lookalikes.with_other_figures(self.claim, self.findings)
+        return self._passing(chain(figures, lookalikes.with_the_other_party(self.claim)))
+
+    def saying(self, words: str) -> "Trial":
+        return Trial(replace(self.statement, words=words), self.offer)
+
+    def _passing(self, changes: Iterable[Change]) -> Iterator[tuple[Change, "Trial"]]:
+        tried = ((change, self.saying(change.words)) for change in changes)
+        return ((change, other) for change, other in tried if not other.doubts)
 
     def _changes(self) -> Iterator[Change]:
         words, passage = self.claim.words, " ".join(self.offer.quoted.sentences.split())
@@ -163,6 +178,18 @@ def _unknown_names(claim: Claim) -> Iterator[Unverified]:
             form in text for form in forms for text in (quoted.document.text, quoted.names)
         ):
             yield claim.doubt("this document never names that", name)
+
+
+def _unknown_counts(claim: Claim) -> Iterator[Unverified]:
+    """The check of figures leaves "nine in ten" to the model, which lets it by."""
+    (quoted,) = claim.quotes
+    given = {value for each in quantities(f"{quoted.sentences} ; {quoted.setting}") for value in each.values}
+    for count in quantities(claim.words):
+        is_spelt = (
+            count.is_bare and count.text.replace("-", "").isalpha() and not _NO_COUNT.search(count.text)
+        )
+        if is_spelt and not given & set(count.values) and not claim.words[: count.start].endswith("he "):
+            yield claim.doubt("the closest passage does not give that number", count.text)
 
 
 def _setting(offer: Offer, said: str, text: str) -> str:

@@ -14,6 +14,8 @@ from notebound.documents.text.document import STRUCK_OUT
 from notebound.evidence.checks.support import CLEAR, Chances, Pair
 from notebound.evidence.text import written_sum
 from notebound.evidence.values import Unverified
+from notebound.evidence.verdicts.lookalikes import affirmed
+from notebound.evidence.verdicts.restating import Change
 from notebound.evidence.verdicts.trends import trend
 from notebound.evidence.verdicts.trial import Trial
 from notebound.evidence.verdicts.values import (
@@ -39,6 +41,7 @@ _UNRELATED = -6
 _UNLIKELY = 0.1
 _SOME, _HALF, _MOST = 0.25, 0.5, 0.6
 """Shares of a statement's words."""
+_FAR_MORE = 0.35
 _WORK = re.compile(r"(?i)\b(?:studies|reports|literature|others)\b")
 _SEVERAL_WORKS = re.compile(r"\[\d+[,–-]")
 _OTHER_WORK = re.compile(
@@ -78,9 +81,20 @@ class _Scales:
             return entailed >= (CLEAR if trial.offer.share >= _HALF else _ENTAILED)
         least = _SOME if trial.is_first or trial.offer.label == 1 else _MOST
         is_close = contradicted < _UNLIKELY and trial.offer.share >= least
-        if entailed >= _LIKELY or not (is_close and self._opinions and self._opinions.is_small):
-            return entailed >= _LIKELY
+        if entailed >= _LIKELY or not (is_close and self._is_small):
+            return entailed >= (_LIKELY if contradicted < _UNLIKELY else CLEAR)
         return self._of_pair(trial.with_a_wrong_figure)[1] >= CLEAR
+
+    def likelier(self, trial: Trial) -> Change | None:
+        """What the passage seems rather to say, of another party or with another figure."""
+        if self._is_small and not (trial.is_verbatim or trial.is_its_row):
+            least = max(self.of(trial)[0], _ENTAILED_ONCE_CHANGED)
+            return next((change for change, other in trial.lookalikes() if self.of(other)[0] > least), None)
+        return None
+
+    @property
+    def _is_small(self) -> bool:
+        return bool(self._opinions and self._opinions.is_small)
 
     def _of_pair(self, pair: Pair) -> Chances:
         self._ask([pair])
@@ -120,7 +134,8 @@ def _support(trials: list[Trial], scales: _Scales) -> Ruling | None:
         return None
     for rival in _rivals(best, trials):
         if denial := _denial(rival, scales, strictly=True):
-            if rival.offer.share >= best.offer.share + _HALF:
+            is_outvoted = best not in trials[:2] and all(scales.of(each)[1] >= CLEAR for each in trials[:2])
+            if _outweighs(rival, best) or is_outvoted or (rival.is_first and scales.of(best)[0] < CLEAR):
                 return denial
             return Ruling(
                 "unsure",
@@ -128,7 +143,14 @@ def _support(trials: list[Trial], scales: _Scales) -> Ruling | None:
                 (rival.offer, best.offer),
                 2,
             )
+    if change := scales.likelier(best):
+        return Ruling("unsure", f"The closest passage may say otherwise. {change.reason}", (best.offer,))
     return Ruling("supported", _how(best), (best.offer,), 1)
+
+
+def _outweighs(one: Trial, other: Trial) -> bool:
+    """Whether it is so much more on the matter that the other has no say."""
+    return one.offer.share - other.offer.share >= (_FAR_MORE if one.is_first else _HALF)
 
 
 def _rivals(best: Trial, trials: list[Trial]) -> list[Trial]:
@@ -138,7 +160,10 @@ def _rivals(best: Trial, trials: list[Trial]) -> list[Trial]:
         return wholes[:1] if best.is_of_a_part and all(trial.doubts for trial in wholes) else []
     source, share = best.offer.quoted.citation.source, best.offer.share
     others = [t for t in trials[:_MOST_READ] if t.offer.quoted.citation.source != source and t.unquoted]
-    above = [trial for trial in trials[: trials.index(best)] if trial.offer.share >= share][:1]
+    before = trials[: trials.index(best)]
+    above = [
+        trial for trial in before if trial.offer.share >= share or (trial.findings and not trial.unquoted)
+    ][:1]
     return [*above, *(trial for trial in others[:1] if trial.offer.share >= max(share, _MOST))]
 
 
@@ -146,11 +171,13 @@ def _contradiction(trials: list[Trial], scales: _Scales) -> Ruling | None:
     """A denial proves nothing while a passage that fits as well has the figure, or leans the other way."""
     own_rows = [trial for trial in trials if trial.is_its_row]
     passing = _passing(trials)
-    if not own_rows and any(scales.of(trial)[0] >= _LIKELY for trial in passing):
-        return None
-    with_figures = [trial for trial in trials[:_MOST_READ] if trial.unquoted]
+    leaning = [] if own_rows else [trial for trial in passing if scales.of(trial)[0] >= _LIKELY]
+    with_figures = [trial for trial in trials[: _MOST_READ + 1] if any(f.fault for f in trial.findings)]
     for trial in dict.fromkeys([*own_rows[:1], *trials[:_MOST_DENYING], *with_figures]):
-        fitting = (t for t in passing if t.offer.share >= trial.offer.share - _SOME / 2 or t.offer.label == 1)
+        if not all(_outweighs(trial, other) for other in leaning if other is not trial):
+            continue
+        least = max(trial.offer.share - _SOME / 2, _SOME)
+        fitting = (t for t in passing if t.offer.share >= least or t.offer.label == 1)
         others = (
             other
             for other in fitting
@@ -172,6 +199,10 @@ def _denial(trial: Trial, scales: _Scales, *, strictly: bool) -> Ruling | None:
     may_deny = share >= (_HALF if strictly else _SOME) or trial.is_its_row
 
     def is_denied() -> bool:
+        """A model takes any "not" for a contradiction, so the passage must then say the rest."""
+        plain = affirmed(trial.claim.words)
+        if plain != trial.claim.words and scales.of(trial)[1] >= _DENIED:
+            return scales.of(trial.saying(plain))[0] >= _LIKELY
         if not may_deny:
             is_on_the_matter = trial.is_first and trial.offer.odds > _UNRELATED
             return is_on_the_matter and not strictly and scales.of(trial)[1] >= _CERTAIN
@@ -184,10 +215,13 @@ def _denial(trial: Trial, scales: _Scales, *, strictly: bool) -> Ruling | None:
     )
     scales.prepare([trial, *(other for _, other in changed)])
     for change, other in changed:
-        entailed, contradicted = scales.of(other)
-        fits = bool(other.findings) and contradicted < _UNLIKELY and share >= _HALF and not strictly
-        if entailed >= _ENTAILED_ONCE_CHANGED or (fits and is_denied()):
+        fits = bool(other.findings) and scales.of(other)[1] < _UNLIKELY and share >= _HALF and not strictly
+        if scales.of(other)[0] >= _ENTAILED_ONCE_CHANGED or (fits and is_denied()):
             return Ruling("contradicted", change.reason, offers, 1)
+    entailed, contradicted = (1, 0) if trial.doubts else scales.of(trial)
+    is_doubted = contradicted >= _LIKELY or (trial.is_first and trial.findings and entailed < _UNLIKELY)
+    if is_doubted and (likelier := scales.likelier(trial)):
+        return Ruling("contradicted", likelier.reason, offers, 1)
     is_beside_the_point = changed and not trial.doubts and scales.of(changed[0][1])[0] < _UNLIKELY
     if not (trial.unquoted or is_beside_the_point) and is_denied():
         return Ruling("contradicted", _told(trial.doubts[0]) if trial.doubts else SAYS_OTHERWISE, offers, 1)
