@@ -243,3 +243,32 @@ def test_a_figure_that_is_worked_out_or_loosely_put_is_not_accused(small_models,
     )
 
     assert checked[0].verdict == "supported" and "contradicted" not in verdicts(checked)
+
+
+@pytest.mark.slow
+def test_a_neighbours_figure_the_other_party_or_an_invented_count_does_not_pass(small_models, check, folder):
+    results = (
+        "Cash returned to owners came to $7.7 million, made up of dividends of $6.7 million and share "
+        "repurchases of $1.0 million.\n\nIn the year:\n\n- Freight revenue increased 10%.\n"
+        "- Catering revenue increased 16%.\n\nCaptains' contracts need to be renewed every few years.\n"
+    )
+    write_folder(folder, {"results.md": results})
+
+    checked = check(
+        "Dividends were $6.7 million. Share repurchases were $6.7 million. Freight revenue grew by 16%. "
+        "About nine in ten captains' contracts are renewed.\n\n"
+        "# The lease\n\nThe roof is for the tenant to repair."
+    )
+
+    assert [verdict == "supported" for verdict in verdicts(checked)] == [True, *[False] * 4]
+    assert checked[2].reason == "The draft says 16%; the source says 10%."
+
+
+@pytest.mark.slow
+def test_a_remark_is_left_alone_and_a_rule_that_no_source_gives_is_not(small_models, check):
+    checked = check(
+        "So much for the numbers. The lease is a pleasure to read. "
+        "Crew should hand their receipts to the purser. We pay no duty on fuel."
+    )
+
+    assert [verdict == "no_claim" for verdict in verdicts(checked)] == [True, True, False, False]

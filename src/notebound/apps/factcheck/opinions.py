@@ -1,16 +1,28 @@
 """Which sentences of a draft claim nothing that a source could bear out. The cues are English."""
 
 import re
+import tomllib
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+from notebound.documents.text.languages import DEFAULT, detect_language
+from notebound.documents.text.quantities import quantities
 from notebound.evidence.checks.wording import content, is_a_transition
 
+if TYPE_CHECKING:
+    from notebound.answering.neural.encoder import Floats
+    from notebound.answering.neural.roles import Embedder
+
+_CLEARLY = 0.25
 _WE = (
     r"\b(?:I|we)(?:['’](?:d|ll|m|re)| (?:also|still|do|don['’]t|do not|strongly|therefore|now|am|are|have))*"
 )
 _THINKS = (
     "would|should|suggest|recommend|advise|propose|urge|hope|think|believe|feel|doubt|suspect|prefer|like"
     "|welcome|encourage|look forward|turn|return|begin|start with|summari[sz]e|conclude|consider|regard|see"
-    r"|find it|found it|remain|wonder|worry|happy|glad|pleased|(?:not )?convinced|will (?:discuss|return)"
+    r"|find it|found it|remain|wonder|worry|happy|glad|pleased|(?:not )?convinced"
+    r"|will (?:not )?(?:discuss|return|dwell|cover|go into)"
 )
 _VIEW = "view|opinion|advice|recommendation|take|sense|reading|guess|judge?ment|favou?rite|mind"
 _OPENS = (
@@ -34,14 +46,6 @@ _JUDGING = re.compile(
     r"|enjoy\w*|nobody|luckily|sadly|(?:un)?fortunately|(?:good|bad) news|looks? like|feels?|sounds?"
     r"|a (?:lot|bit|pity|shame|mixed)|worth)\b"
 )
-_ASIDE = re.compile(
-    r"(?i)\b(?:good|great|bad|best|worst|easy|easiest|simple|hard(?:est)?|important|useful|helpful|matters?"
-    r"|caution|modest|fair(?:ly)?|probably|seems?|would|should|might|I|overall|taken together|in short"
-    r"|lessons?|stor(?:y|ies)|picture|tips?|advice|questions?|here|follows?|below|anyone|reader|reading"
-    r"|attention|mind|takeaways?|very|quite)\b|^(?:do|don['’]t|keep|remember|bear|take|get|ask|talk|think"
-    r"|consider|try|make sure|be|start|read|plan|check)\b"
-)
-"""Words that a fact may have as well."""
 _FIGURE = re.compile(r"[$€£]\s?\d|\d\s?(?:%|per ?cent)|\d[.,]\d|\b(?!(?:19|20)\d\d\b)\d+ [a-z]")
 _BELIEF = re.compile(
     r"(?i)^(?:(?:I|we) (?:think|believe|understand|note|found|find)(?: that)?|in (?:my|our) view,) "
@@ -56,11 +60,29 @@ def claims_nothing(words: str) -> bool:
     return bool(is_aside) and not _FIGURE.search(words)
 
 
-def may_be_opinion(words: str, *, is_near: bool) -> bool:
+def may_be_opinion(words: str, embedder: "Embedder | None", *, is_near: bool) -> bool:
     """Such a sentence is left alone if the sources do not settle it. `is_near` if they come close."""
+    if _FIGURE.search(words) or any(each.unit for each in quantities(words)):
+        return False
     is_a_label = not words.endswith((".", "!", "。", '"', "”", ")", "]")) and len(words.split()) < 6
-    is_aside = is_a_label or _JUDGING.search(words) or (not is_near and _ASIDE.search(words))
-    return bool(is_aside) and not _FIGURE.search(words)
+    if is_a_label or _JUDGING.search(words):
+        return True
+    if not embedder or detect_language(words) != DEFAULT:
+        return False
+    centre, direction = _boundary(embedder)
+    return bool((embedder.embed([words])[0] - centre) @ direction > _CLEARLY * is_near)
+
+
+@lru_cache(maxsize=1)
+def _boundary(embedder: "Embedder") -> tuple["Floats", "Floats"]:
+    """A ridge regression on the examples, with 1 for a remark and -1 for a claim."""
+    import numpy as np
+
+    examples = tomllib.loads(Path(__file__).with_name("examples.toml").read_text("utf-8"))
+    vectors = embedder.embed([*examples["remarks"], *examples["claims"]])
+    labels = [1] * len(examples["remarks"]) + [-1] * len(examples["claims"])
+    centred = vectors - (centre := vectors.mean(axis=0))
+    return centre, centred.T @ np.linalg.solve(centred @ centred.T + np.eye(len(labels)), labels)
 
 
 def asserted(words: str) -> str:

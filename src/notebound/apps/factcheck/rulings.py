@@ -20,7 +20,7 @@ _CLAUSES = re.compile(r"; |, (?:and|but|while|whereas) (?=(?:\S+ ){3})")
 def ruling_on(drafted: Drafted, subjects: Subjects, checker: Checker) -> Ruling:
     if drafted.note and subjects.is_a_reference(drafted.note):
         return _LEFT_ALONE
-    rulings = []
+    rulings, embedder = [], checker.meaning.embedder if checker.meaning else None
     for words in drafted.parts:
         subject = subjects.of(drafted, words)
         if claims_nothing(subject.written):
@@ -35,7 +35,7 @@ def ruling_on(drafted: Drafted, subjects: Subjects, checker: Checker) -> Ruling:
         if not (
             ruling.is_open
             and subject.why != "cited"
-            and may_be_opinion(subject.written, is_near=ruling.verdict == "unsure")
+            and may_be_opinion(subject.written, embedder, is_near=ruling.verdict == "unsure")
         ):
             rulings.append(ruling)
     return _together(rulings) if rulings else _LEFT_ALONE

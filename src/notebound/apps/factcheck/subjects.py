@@ -51,7 +51,7 @@ _FOUND_THAT = re.compile(
     r"(?:also )?(?:f[io]u?nd|report|show|conclude|note|observe|estimate|argue)\w* that "
 )
 _AND_OTHERS = r" et al\b\.?| (?:and|&) (?:colleagues|co-?workers|co-?authors)"
-_FEW_WORDS = 5
+_FEW_WORDS = 4
 _TITLE = 0.8
 _MOST_COMPARED = 12
 
@@ -100,7 +100,8 @@ class Subjects:
             period = period_of(heading).within(period)
         is_headed = any(self._scope(heading).sources for heading in drafted.headings)
         needs_more = leans and (not sources or len(content(words)) < _FEW_WORDS)
-        topic = [*drafted.headings[-1:] * (not is_headed), *[self._previous] * needs_more]
+        telling = [*filter(years_in, drafted.headings[:-1]), *drafted.headings[-1:]]
+        topic = [*telling * (not is_headed), *[self._previous] * needs_more]
         said = self._standing_alone(statement(asserted(words)) or words, period)
         said = self._without_authors(said, sources) if why else said
         self._remember(words, sources, why)
