@@ -172,34 +172,32 @@ class Reviewer:
         doubts += misread(resolved.citations, self._sources) if self.writes_prose else []
         skipped, pending = self._state.skipped, self._state.progress.pending
         footer = [what_was_checked(checked.checks)] if resolved.citations else []
-        footer += abstracts_only(resolved.citations)
         if scope := self._state.turn.scope:
             footer.insert(0, where_it_looked(scope))
         turn = self._state.turn
         coverage = turn.looked.coverage(turn.scope or self.in_scope(), (c.source for c in resolved.citations))
         if coverage.documents and turn.finish and claims_to_be_complete(turn.finish.text, turn):
             footer.append(str(coverage))
-        if self.caveat:
-            footer.append(self.caveat)
+        caveats = [*abstracts_only(resolved.citations), *filter(None, [self.caveat])]
         notes = self._state.notes
         if (
             deleted := {note.id for note in notes.removed if note.source}
             - notes.current.keys()
             - notes.retired
         ):
-            footer.append(f"Notes that were deleted from notes.md, and not used: {len(deleted)}.")
+            caveats.append(f"Notes that were deleted from notes.md, and not used: {len(deleted)}.")
         if self._state.indexed and not self._state.indexed.documents and not skipped.files:
-            footer.append(NO_DOCUMENTS)
+            caveats.append(NO_DOCUMENTS)
             options = self._state.options
             if status == "not_found" and not (options.web or options.scholar or options.browser):
                 status, why, sections = "error", "", ()  # Nothing was searched, as on an empty mount point.
         if count := len(skipped.files):
-            footer.append(f"{_files(count)} left out and not searched. {_INDEX} says why.")
+            caveats.append(f"{_files(count)} left out and not searched. {_INDEX} says why.")
         if count := len(skipped.partly_read):
-            footer.append(f"{_files(count)} read only in part. {_INDEX} names what is missing.")
+            caveats.append(f"{_files(count)} read only in part. {_INDEX} names what is missing.")
         return TurnResult(
             status=status,
-            text="\n\n".join(filter(None, [why, warning(doubts), *sections, "\n".join(footer)])),
+            text="\n\n".join(filter(None, [why, warning(doubts), *sections, "\n".join([*footer, *caveats])])),
             citations=resolved.citations,
             unverified=[*resolved.unverified, *doubts],
             sums=checked.sums,
@@ -209,6 +207,7 @@ class Reviewer:
             usage=self._state.turn.usage,
             session=self._session,
             coverage=coverage,
+            caveats=caveats,
             request=pending[0] if pending and status == "waiting" else None,
         )
 

@@ -145,6 +145,8 @@ class Answer(Struct, frozen=True):
     checks: list[str] = []
     """The names of the checks that ran."""
     coverage: Coverage = Coverage()
+    caveats: list[str] = []
+    """What was left out or read only in part. They are the last lines of `text` too."""
 
     def __str__(self) -> str:
         return self.text

@@ -109,7 +109,7 @@ class Shown(Struct):
     sums: list[str]
     scope: list[str]
     coverage: Coverage
-    skipped: int
+    caveats: list[str]
     checked: str
 
 
@@ -128,6 +128,9 @@ def shown(outcome: Outcome, answer: Answer, cited_before: int = 0) -> Shown:
     lines = Pieces(outcome.draft, ByRecord(outcome)).lines
     is_headed = bool(answer.value) and lines[:1] != [] and _plain(lines[0]) == answer.value
     quoted = {p.citation.id for line in lines for p in line if isinstance(p, Cited) and p.alone}
+    unread = [f"Files that could not be read, and went unsearched: {len(answer.skipped)}."] * bool(
+        answer.skipped
+    )
     return Shown(
         verdict=verdict(answer.status, answer.sure, answer.text),
         value=answer.value if answer.sure else None,
@@ -140,7 +143,7 @@ def shown(outcome: Outcome, answer: Answer, cited_before: int = 0) -> Shown:
         sums=[written_sum(one) for one in answer.sums],
         scope=answer.scope,
         coverage=answer.coverage,
-        skipped=len(answer.skipped),
+        caveats=list(map(for_the_page, answer.caveats or unread)),  # Release 0.1.0 recorded none.
         checked=what_was_checked(answer.checks) if answer.citations else "",
     )
 

@@ -20,6 +20,7 @@ _FOR_THE_PAGE = {
     r"run `notebound setup`, or name a --judge": "fetch the small models under Model",
     r"run the same command again": "try again",
     r"The user can change the scope": "Choose Clear, under your question, to search the others",
+    r"`notebound index --folder DIR`": "Documents",
     r"`notebound sessions` lists them": "History lists them",
 }
 

@@ -38,6 +38,7 @@ def test_from_no_folder_to_a_quote_on_its_page(user, tmp_path):
     user.sees("3 documents")
     user.look("start")
     assert NOTICE in user.ask(QUESTION).inner_text()
+    user.sees("not searched. Documents says why.", ".answer")
     page.locator(".page mark").wait_for()
     assert page.get_by_label("Page", exact=True).input_value() == "2"
     user.look("answer-and-source")

@@ -56,7 +56,8 @@ export function quoteCard(quote, href = atQuote(quote)) {
  * @param {Api.Quote} row
  */
 function record({ quote, headers }) {
-  const [cells, names] = [quote, headers].map((line) => line.split("|").map((cell) => cell.trim()));
+  const [all, names] = [quote, headers].map((line) => line.split("|").map((cell) => cell.trim()));
+  const cells = all.length > names.length && !all[0] && !all.at(-1) ? all.slice(1, -1) : all; // As in Markdown.
   if (cells.length < 2 || cells.length !== names.length || quote.includes("\n")) return null;
   const fields = cells.map((cell, at) => cell && h("span", h("small", names[at]), " ", h("span", cell)));
   return h("span.record", { dir: "auto" }, fields);
@@ -69,7 +70,7 @@ export function answer(given, ...actions) {
     ...given.sums.map((sum) => `Calculated: ${sum}.`),
     given.scope.length > 0 && `Looked only in ${named(given.scope)}.`,
     given.checked,
-    given.skipped > 0 && `${count(given.skipped, "file")} could not be read, and went unsearched.`,
+    ...given.caveats,
   ];
   const caution = given.verdict === "unsure" && h("small", " Read the sources before you rely on this.");
   const soFar = given.body.length
