@@ -20,13 +20,14 @@ from notebound import (
     read_file,
     recall,
     search,
+    tally_rows,
     view_page,
     write_section,
     write_summary,
 )
 
 TOOLS: list[object] = [list_files, search, read_file, add_note, recall, write_summary]
-TOOLS += [plan, write_section, grep, find_all, outline, calculate, view_page]
+TOOLS += [plan, write_section, grep, find_all, outline, calculate, tally_rows, view_page]
 
 # Still a list. In a loop of your own, `dict(TOOLS)` gives them by name.
 TOOLS = ToolTable(TOOLS, gate.WORKSPACE, gate.check_write)

@@ -51,7 +51,7 @@ _HOMES = {
     "tools.adapters.declared": "tool",
     "tools.builtin.ask": "HumanInterruptTool",
     "tools.core": "add_note calculate find_all grep list_files outline plan read_file recall search "
-    "view_page write_section write_summary",
+    "tally_rows view_page write_section write_summary",
     "tools.requests": "decline",
     "tools.run_context": "RunContext ToolResult",
     "tools.tool": "PauseForInput PauseForInputResult",

@@ -77,6 +77,7 @@ from notebound.tools.core import plan as plan
 from notebound.tools.core import read_file as read_file
 from notebound.tools.core import recall as recall
 from notebound.tools.core import search as search
+from notebound.tools.core import tally_rows as tally_rows
 from notebound.tools.core import view_page as view_page
 from notebound.tools.core import write_section as write_section
 from notebound.tools.core import write_summary as write_summary

@@ -25,6 +25,7 @@ def configured(
 ) -> Configured:
     """The fullest that leaves room for work, also under a limit that the server has forced since."""
     tools = [tool for tool in tools if traits.images or tool is not view_page]
+    tools = [tool for tool in tools if not traits.prompted or tool.is_of_use(library)]
     in_force = min(limit, state.lowered_limit or limit)
     advice = _advice(state, library) if traits.prompted else ""
     is_dated = bool(advice) and state.has_documents and len(_dates(library)) > 1

@@ -22,6 +22,14 @@ _NOT_PLAIN = (
 )
 
 
+class Rows(Struct, frozen=True):
+    count: int
+    """Of those that the result rests on."""
+    figures: list[tuple[str, str, str]]
+    """The result, or each group's: its name, its working and its value."""
+    remarks: list[str] = []
+
+
 class TableSum(Struct, frozen=True):
     source: str
     rows: list[tuple[int, int]]
@@ -32,6 +40,8 @@ class TableSum(Struct, frozen=True):
     value: str
     doubt: str = ""
     """Why it may not be the sum that was asked for."""
+    of_rows: Rows | None = None
+    """Where code went through a list's rows. `expression` is then for people to read."""
 
 
 def operation_of(question: str) -> str:

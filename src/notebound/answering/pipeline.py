@@ -6,6 +6,7 @@ By words alone, in another language and on a web page, the stages are the same, 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -22,6 +23,7 @@ from notebound.answering.read.exact import own_facts, with_a_sum
 from notebound.answering.read.spans import read_by_words, read_with
 from notebound.answering.retrieve.links import Link, linked
 from notebound.answering.retrieve.words import Last, Words
+from notebound.answering.rows.answer import from_rows_or
 from notebound.answering.understand.names import Names
 from notebound.answering.understand.query import Query, query_of, query_of_page
 from notebound.answering.understand.request import Request
@@ -58,10 +60,13 @@ class Pipeline:
     ) -> Findings:
         """`sources`, if given, are the only documents to look in. `earlier` are the questions before."""
 
-        def attempt() -> Findings:
+        def in_words() -> Findings:
             asking = Asking(self, sources, period or Period())
             return asking.answer(question, earlier, lambda request: self._answer(request, last))
 
+        attempt = partial(
+            from_rows_or, in_words, self.library, [*earlier, question], sources, period or Period()
+        )
         try:
             return attempt()
         except (Outdated, Unreadable):  # A second failure is an error: it must not pass for "not found".

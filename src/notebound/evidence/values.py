@@ -144,3 +144,11 @@ class Sum(Struct, frozen=True):
     expression: str
     value: str
     notes: tuple[str, ...] = ()
+
+
+class RowSum(Struct, frozen=True):
+    """What code worked out over a list's rows, which may be too many to quote."""
+
+    source: str
+    expression: str
+    value: str

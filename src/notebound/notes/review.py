@@ -147,7 +147,7 @@ class Reviewer:
         notes = state.notes.current
         judge = BySources(notes, self._sources, notes if self.writes_prose else state.notes.of_this_turn)
         pieces = Pieces(text, judge)
-        checked = Checked(pieces, [], ["quotes"] if pieces.citations else [])
+        checked = Checked(pieces, self._row_sums(pieces), ["quotes"] if pieces.citations else [])
         if self.writes_prose or state.turn.calculates:
             from notebound.notes.suite import run_checks
 
@@ -165,6 +165,12 @@ class Reviewer:
             checked = Checked(pieces, results.sums, [*checked.checks, *results.names], results.unchecked)
         self._last = key, checked
         return checked
+
+    def _row_sums(self, pieces: Pieces) -> list[Sum]:
+        """For an answer that code wrote. A model's figures are held to them by the checks."""
+        sums = dict.fromkeys(self._state.turn.looked.row_sums)
+        cited = ((each, tuple(c.id for c in pieces.citations if c.source == each.source)) for each in sums)
+        return [Sum(each.expression, each.value, notes) for each, notes in cited if notes]
 
     def _result(self, status: Status, checked: Checked, why: str, *sections: str) -> TurnResult:
         resolved = checked.pieces

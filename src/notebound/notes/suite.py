@@ -52,7 +52,9 @@ async def run_checks(
     own: Sequence[Check],
 ) -> Results:
     quotes = tuple(Quoted(citation, sources.current) for citation in pieces.citations)
-    grounds = Grounds(text, quotes, "\n".join(state.turn.said), tuple(state.calculated))
+    grounds = Grounds(
+        text, quotes, "\n".join(state.turn.said), tuple(state.calculated), tuple(state.turn.looked.row_sums)
+    )
     claims, figures = list(claims_of(pieces.said, grounds)), Figures()
     support = Support(entailment, figures)
     checks: list[Check] = [References(sourced=state.researching)]

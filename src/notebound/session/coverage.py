@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
+from notebound.evidence.values import RowSum
 from notebound.session.events import ToolOk
 from notebound.session.values import Coverage
 
@@ -19,11 +20,14 @@ class Looked:
     opened: set[str] = field(default_factory=set)
     cases: list[tuple[str, str]] | None = None
     """The date and the note of each case that the latest `find_all` gave."""
+    row_sums: list[RowSum] = field(default_factory=list)
 
     def see(self, result: ToolOk) -> None:
         match result.tool, result.data:
             case "find_all", {"cases": list(cases) | tuple(cases)}:
                 self.cases = [(date, note) for date, note in cases]
+        self.row_sums += result.row_sums
+        self.swept.update(each.source for each in result.row_sums)
         self.read.update(result.read)
         if result.searched is None:
             self.opened.update(result.read)

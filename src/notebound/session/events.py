@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from notebound.base.config.options import Options
 from notebound.documents.library.folder import SkippedFile
-from notebound.evidence.values import Note
+from notebound.evidence.values import Note, RowSum
 from notebound.session.values import Answer, Call, Draft, Image, PlanItem, Remember, Request, Shown, Usage
 
 FORMAT = 2
@@ -144,6 +144,7 @@ class ToolOk(Struct, frozen=True, omit_defaults=True):
     """The documents that the user's question was taken to mean."""
     searched: tuple[str, ...] | None = None
     """The documents that it looked in, if it is a search of them. Empty for all that are in scope."""
+    row_sums: tuple[RowSum, ...] = ()
 
 
 class ToolError(Struct, frozen=True, omit_defaults=True):

@@ -10,7 +10,7 @@ from notebound.session.shelf import Shelf
 from notebound.session.steps import Entry, Step
 from notebound.session.values import Shown
 
-SEARCHES = ("search", "grep", "search_each", "find_all", "scholar_passages")
+SEARCHES = ("search", "grep", "search_each", "find_all", "tally_rows", "scholar_passages")
 """The tools that show passages of a source which the model has not opened."""
 _Item = TypeVar("_Item")
 

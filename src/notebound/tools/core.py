@@ -6,7 +6,7 @@ not wait for pydantic to load.
 
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
@@ -15,7 +15,7 @@ from notebound.session.values import PlanItem
 from notebound.tools.arguments import Faults, validator
 from notebound.tools.builtin import across, answer, files, navigation, notes
 from notebound.tools.builtin import search as searching
-from notebound.tools.builtin.sweeps import cases
+from notebound.tools.builtin.sweeps import cases, rows
 from notebound.tools.run_context import RunContext
 from notebound.tools.tool import Arguments, Tool
 
@@ -73,6 +73,10 @@ def _schema(annotation: Any) -> dict[str, Any]:
     if annotation == list[PlanItem | str]:
         item = {"type": "object", "properties": {"text": {"type": "string"}, "done": {"type": "boolean"}}}
         return {"type": "array", "items": item}
+    if annotation == tuple[str, ...]:
+        return {"type": "array", "items": {"type": "string"}}
+    if get_origin(annotation) is Literal:
+        return {"type": "string", "enum": list(get_args(annotation))}
     return msgspec.json.schema(str if annotation == int | str else annotation)
 
 
@@ -88,10 +92,33 @@ view_page = _core(navigation.view_page, read_only=True, extra=True)
 outline = _core(navigation.outline, read_only=True, extra=True)
 search_each = _core(across.search_each, read_only=True, extra=True)
 find_all = _core(cases.find_all, repeatable=True, extra=True)
+tally_rows = _core(rows.tally_rows, read_only=True, extra=True, is_of_use=rows.has_lists)
 compare = _core(across.compare, read_only=True, extra=True)
 plan = _core(answer.plan, repeatable=True, extra=True)
 write_section = _core(answer.write_section, repeatable=True, extra=True)
 
-_EXTRAS = (write_section, plan, grep, calculate, find_all, outline, search_each, compare, view_page)
+_EXTRAS = (
+    write_section,
+    plan,
+    grep,
+    calculate,
+    find_all,
+    tally_rows,
+    outline,
+    search_each,
+    compare,
+    view_page,
+)
 CORE = (list_files, search, read_file, add_note, recall, write_summary, *_EXTRAS)
-NEED_DOCUMENTS = (list_files, search, read_file, grep, find_all, outline, search_each, compare, view_page)
+NEED_DOCUMENTS = (
+    list_files,
+    search,
+    read_file,
+    grep,
+    find_all,
+    tally_rows,
+    outline,
+    search_each,
+    compare,
+    view_page,
+)

@@ -147,6 +147,7 @@ class Dispatcher:
             images=images,
             scope=output.scope,
             searched=output.searched,
+            row_sums=output.row_sums,
         )
 
     def _kept(self, text: str) -> str:

@@ -5,7 +5,9 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from typing import Any, Protocol, runtime_checkable
 
+from notebound.documents.library import Library
 from notebound.errors import ToolFailure as ToolFailure
+from notebound.evidence.values import RowSum
 from notebound.session.events import StepLimit, Stopped, ToolSpec
 from notebound.session.values import Draft, Image, Shown
 from notebound.tools.run_context import RunContext
@@ -39,6 +41,7 @@ class Output:
     scope: tuple[str, ...] = ()
     images: tuple[Image, ...] = ()
     searched: tuple[str, ...] | None = None
+    row_sums: tuple[RowSum, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,8 @@ class Tool:
     """It gives way to the user's own tool of that name."""
     instructions: str = ""
     """Added to the agent's own, once for all the tools that share them."""
+    is_of_use: Callable[[Library], bool] = lambda _: True
+    """A language model is offered it only for documents that call for it."""
     for_dates: dict[str, Any] = field(default_factory=dict)
     """The schemas of parameters that are offered only where the documents have dates."""
 

@@ -88,7 +88,7 @@ def _part(library: Library, query: Query, word: Word) -> Part:
     spellings, likes = ({form for form in forms if counts[form]} for forms in (spellings, likes))
     count = sum(counts[form] for form in spellings or likes)
     weight = max(rarity(count, library.passage_count()), 0.01) if spellings or likes else 0
-    return Part(word, *(frozenset(map(" ".join, forms)) for forms in (spellings, likes)), weight, is_a_name)
+    return Part(word, frozenset(map(" ".join, spellings)), frozenset(map(" ".join, likes)), weight, is_a_name)
 
 
 def _respelt(word: Word, subject: str) -> Iterator[str]:

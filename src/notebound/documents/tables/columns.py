@@ -23,12 +23,20 @@ class ColumnCell:
 
     @property
     def is_total(self) -> bool:
-        return bool(_TOTAL.fullmatch(_key(self.label)))
+        return is_total(self.label)
 
     @property
     def may_be_total(self) -> bool:
-        """As with "Total sales", but "Total Energies" too."""
-        return bool(_HINTS_AT_TOTAL.search(_key(self.label)))
+        return hints_at_total(self.label)
+
+
+def is_total(label: str) -> bool:
+    return bool(_TOTAL.fullmatch(key_of(label)))
+
+
+def hints_at_total(label: str) -> bool:
+    """As "Total sales" does, but "Total Energies" too."""
+    return bool(_HINTS_AT_TOTAL.search(key_of(label)))
 
 
 def column_cells(document: Document, column: str, chosen: list[int]) -> list[ColumnCell]:
@@ -37,7 +45,7 @@ def column_cells(document: Document, column: str, chosen: list[int]) -> list[Col
     tables = dict(enumerate((table for table in headed if table.columns), 1))
     if not tables:
         raise ToolFailure("No table with headers was found there. Read the values, and give them as numbers.")
-    having = [number for number, table in tables.items() if _key(column) in _keys(table)]
+    having = [number for number, table in tables.items() if key_of(column) in _keys(table)]
     if not having or not set(chosen) <= set(having):
         raise ToolFailure(f"There is no column {column!r} there. {_overview(document, tables, list(tables))}")
     if len(having) > 1 and not chosen:
@@ -53,7 +61,7 @@ def column_cells(document: Document, column: str, chosen: list[int]) -> list[Col
 def _with_headers(document: Document, table: Table, column: str) -> Table:
     """A reader cannot tell the header of a single column from a title. Its being asked for settles that."""
     for index, row in enumerate(() if table.columns else document.rows(table)):
-        if len(row.cells) == 1 and _key(row.label) == _key(column):
+        if len(row.cells) == 1 and key_of(row.label) == key_of(column):
             below = {"start": row.start, "rows": table.rows[index:], "cells": table.cells[index:]}
             return replace(table, **below, headers=row.label, columns=(row.label,), header_rows=1)
     return table
@@ -61,12 +69,12 @@ def _with_headers(document: Document, table: Table, column: str) -> Table:
 
 def _cells(document: Document, table: Table, column: str) -> list[ColumnCell]:
     keys = _keys(table)
-    if keys.count(_key(column)) > 1:
+    if keys.count(key_of(column)) > 1:
         raise ToolFailure(f"Two columns are called {column!r}. Read the values, and give them as numbers.")
-    index = keys.index(_key(column))
+    index = keys.index(key_of(column))
     cells = []
     for line, row in enumerate(document.rows(table), document.place(table.start).line):
-        if row.is_header or [_key(cell.text) for cell in row.cells] == keys:
+        if row.is_header or [key_of(cell.text) for cell in row.cells] == keys:
             continue
         where = f"line {line}" if row.number is None else f"row {row.number}"
         if len(row.cells) > len(keys) or not row.cells:
@@ -79,13 +87,14 @@ def _cells(document: Document, table: Table, column: str) -> list[ColumnCell]:
 
 
 def _keys(table: Table) -> list[str]:
-    keys = [_key(header) for header in table.columns]
+    keys = [key_of(header) for header in table.columns]
     while keys and not keys[-1]:
         keys.pop()
     return keys
 
 
-def _key(text: str) -> str:
+def key_of(text: str) -> str:
+    """What two spellings of one header or one value have in common."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().strip(" *`").split())
 
 

@@ -25,6 +25,9 @@ class Numbers:
     values: list[Decimal | None]
     """One for each cell. None where it holds no number."""
     remark: str
+    unit: str = ""
+    doubt: str = ""
+    """Why they may have been read wrongly."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,10 @@ def read_numbers(cells: Sequence[str], decimal: str) -> Numbers:
         raise ToolFailure(f"The column mixes units ({', '.join(units)}), so its numbers cannot be combined.")
     mark, remark = (decimal, "") if decimal else _decimal_mark([figure for figure in figures if figure])
     unit = f"The unit is {units[0]}. " if units else ""
-    return Numbers([figure.value(mark) if figure else None for figure in figures], (unit + remark).strip())
+    values = [figure.value(mark) if figure else None for figure in figures]
+    return Numbers(
+        values, (unit + remark).strip(), "".join(units), remark.partition(";")[0] + "." * bool(remark)
+    )
 
 
 def _figure(cell: str) -> _Figure | None:

@@ -11,7 +11,7 @@ from notebound.documents.text.quantities import stated_powers
 from notebound.evidence.checks.timing import Period
 from notebound.evidence.citations import Voice
 from notebound.evidence.quotes import QuoteNotFound, Span, locate, whole_sentences
-from notebound.evidence.values import Citation, Note, Unverified
+from notebound.evidence.values import Citation, Note, RowSum, Unverified
 
 _UNSAID = Period()
 
@@ -91,6 +91,7 @@ class Grounds:
     """The user's own words."""
     calculated: tuple[str, ...]
     """The expressions that `calculate` was given."""
+    row_sums: tuple[RowSum, ...] = ()
 
     @cached_property
     def powers(self) -> list[int]:

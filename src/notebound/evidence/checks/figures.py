@@ -215,6 +215,7 @@ class _Audit:
     def _sums(self) -> list[sums.Worked]:
         grounds = self._claim.grounds
         calculated = sums.calculated(grounds, list(dict.fromkeys([*self._quotes, *grounds.quotes])))
+        calculated += sums.over_rows(grounds, self._quotes)
         return [*calculated, *(sums.changes(self._quotes) if cells.is_of_change(self._words) else ())]
 
     def find(self, figure: Quantity, years: frozenset[int]) -> Finding:

@@ -57,6 +57,16 @@ def calculated(grounds: Grounds, quotes: Sequence[Quoted]) -> list[Worked]:
     return done
 
 
+def over_rows(grounds: Grounds, quotes: Sequence[Quoted]) -> Iterator[Worked]:
+    """What code worked out over the rows of a list, for a claim that cites that list."""
+    for each in grounds.row_sums:
+        notes = [quoted.citation.id for quoted in quotes if quoted.citation.source == each.source]
+        for figure in quantities(each.value)[: bool(notes)]:
+            amount, size = plain_amount(figure), figure.values[0]
+            value = -size if figure.sign else size
+            yield Worked(each.expression, value, tuple(amount.readings), (((amount, notes[0]),),))
+
+
 def changes(quotes: Sequence[Quoted]) -> Iterator[Worked]:
     """The change between two years of a quoted row, which code works out even if the model did not."""
     for quoted in quotes:

@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from notebound.answering.findings import Evidence, Findings
+from notebound.answering.operations import Rows, TableSum
 from notebound.context.tokens import estimate_tokens
 from notebound.models.keyless.base import data_of
 from notebound.models.scripted import call
@@ -55,6 +56,8 @@ class Outline(Struct, frozen=True):
 
 def quote(findings: Findings, where: str = "the documents") -> ModelReply:
     """Notes what was found. The first quote's claim is the value."""
+    if findings.sum and findings.sum.of_rows:
+        return _worked_out(findings, findings.sum, findings.sum.of_rows)
     if total := findings.sum:
         said = f"{total.subject}: {total.value}"
         calls = [*_notes(findings.evidence, said), call("calculate", expression=total.expression)]
@@ -74,6 +77,23 @@ def quote(findings: Findings, where: str = "the documents") -> ModelReply:
         body += [line for doubt in findings.doubts for line in (Line(""), Line(plain(doubt)))]
     lines = [line for text in opening for line in (Line(plain(text)), Line(""))]
     return _reply(calls, Outline([*lines, *body], findings.sure, findings.value))
+
+
+def _worked_out(findings: Findings, total: TableSum, rows: Rows) -> ModelReply:
+    """Of a sum over a list's rows. Its working follows the answer, as every sum's does."""
+    opening = (
+        findings.value if findings.sure else " ".join([_CLOSEST.format("the documents"), *findings.doubts])
+    )
+    groups = [f"- {name}: {value}" for name, _, value in rows.figures if name]
+    result = " ".join([f"{total.subject}:", *(value for name, _, value in rows.figures if not name)])
+    shown = len(findings.evidence)
+    which = (
+        "From these rows:" if shown == rows.count else f"From {rows.count:,} rows, of which the first are:"
+    )
+    blocks = [[opening], [result], groups, [" ".join([*rows.remarks, which])]]
+    lines = [Line(plain(text)) for block in blocks if any(block) for text in (*block, "")]
+    lines += (Line("- ", (at,)) for at in range(shown))
+    return _reply(_notes(findings.evidence, ""), Outline(lines, findings.sure, findings.value))
 
 
 def tabulate(hits: EachHits) -> ModelReply | Call:
@@ -189,7 +209,7 @@ def plain(text: str) -> str:
 
 
 def _listed(evidence: Sequence[Evidence]) -> list[Line]:
-    lines = []
+    lines: list[Line] = []
     for standing, some in groupby(enumerate(evidence), lambda each: each[1].standing):
         lines += [Line(""), Line(f"{standing.capitalize()}:"), Line("")] * bool(standing and lines)
         lines += (Line("- ", (at,)) for at, _ in some)

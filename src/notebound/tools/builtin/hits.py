@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from notebound.answering.findings import Evidence, Findings
 from notebound.answering.neural.meaning import HINT, is_first_time
 from notebound.answering.neural.runtime import no_runtime
+from notebound.answering.operations import Rows, TableSum
 from notebound.answering.pipeline import Pipeline
 from notebound.answering.process import PROCESS
 from notebound.answering.understand.intent import Intent
 from notebound.context.tokens import fit
 from notebound.documents.library import Library
 from notebound.evidence.text import where_it_looked
-from notebound.evidence.values import Note
+from notebound.evidence.values import Note, RowSum
 from notebound.session.events import Notice
 from notebound.session.values import Shown
 from notebound.tools.builtin.files import Listing
@@ -71,11 +72,14 @@ def as_hits(run_context: RunContext, findings: Findings, *, own_note: Note | Non
     if not findings.sure:
         outcome = _SHAPES.get(findings.shape, "") if findings.found else _NEAREST
         opening += filter(None, [" ".join([outcome, *findings.doubts]).strip()])
-    closing = [f"{findings.sum.subject}: {findings.sum.expression}"] if findings.sum else []
+    total = findings.sum
+    rows = total.of_rows if total else None
+    closing = [f"{total.subject}: {total.expression}"] if total and not rows else []
+    opening += _worked_out(total, rows, run_context) if total and rows else []
     shown = _fitting(
         run_context, findings.evidence, sum(run_context.count(line) + 1 for line in opening + closing)
     )
-    needed = len(findings.evidence) if findings.sum or findings.shape == "clauses" else 1
+    needed = len(findings.evidence) if (total and not rows) or findings.shape == "clauses" else 1
     if shown[:needed] != findings.evidence[:needed]:
         findings, closing = (
             replace(findings, sure=False, value="", verdict="", sum=None, doubts=(_CUT_SHORT,)),
@@ -89,7 +93,20 @@ def as_hits(run_context: RunContext, findings: Findings, *, own_note: Note | Non
             Shown(hit.source, hit.place.line, hit.place.line + hit.quote.count("\n")) for hit in shown
         ),
         scope=findings.scope,
+        row_sums=tuple(RowSum(total.source, *each[1:]) for each in rows.figures) if total and rows else (),
     )
+
+
+def _worked_out(total: TableSum, rows: Rows, run_context: RunContext) -> list[str]:
+    figures = [
+        f"{name}: {value}" if name else f"{working} = {value}" for name, working, value in rows.figures
+    ]
+    advice = "Note one of these rows, and cite it beside the result." * run_context.resources.traits.prompted
+    return [
+        f"{total.subject}:",
+        *figures,
+        " ".join([*rows.remarks, f"Rows: {rows.count:,}.", advice]).strip(),
+    ]
 
 
 def _fitting(run_context: RunContext, evidence: tuple[Evidence, ...], taken: int) -> tuple[Evidence, ...]:
