@@ -29,6 +29,7 @@ def test_a_dropped_draft_is_marked_leads_to_its_sources_and_is_handed_back(user,
     expect(page.locator(".claim")).to_contain_text([TRUE, FALSE, ABSENT])
     expect(page.locator(".claim.supported")).to_contain_text(TRUE)
     assert user.app.read()["dropped"] == []
+    user.sees("fetch the small models under Model")
     user.look("draft")
 
     page.locator(".claim", has_text=FALSE).click()
