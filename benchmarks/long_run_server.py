@@ -27,16 +27,17 @@ class Document:
         return {"text": claim, "source": self.name, "quote": self.text[: self.text.rindex(" ", 0, 81)]}
 
 
+def document(number):
+    choose = random.Random(number)
+    sentences = (" ".join(choose.choices(WORDS, k=choose.randint(9, 22))).capitalize() for _ in range(130))
+    return Document(f"doc{number:05}.txt", ". ".join(sentences)[:5999] + ".")
+
+
 def write_documents(folder, count):
     folder.mkdir()
-    documents = []
-    for number in range(count):
-        choose = random.Random(number)
-        sentences = (
-            " ".join(choose.choices(WORDS, k=choose.randint(9, 22))).capitalize() for _ in range(130)
-        )
-        documents.append(Document(f"doc{number:05}.txt", ". ".join(sentences)[:5999] + "."))
-        (folder / documents[-1].name).write_text(documents[-1].text)
+    documents = list(map(document, range(count)))
+    for each in documents:
+        (folder / each.name).write_text(each.text)
     return documents
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from long_run_server import write_documents
+from long_run_server import document
 
 MANUAL = Path("/usr/share/doc/python3.11/html/_sources")
 PAGE = 3000
@@ -28,7 +28,7 @@ _NOTES = """
 import sys, notebound
 from pathlib import Path
 from long_run_server import write_documents
-documents = write_documents(Path("documents"), int(sys.argv[1]))
+documents = write_documents(Path("documents"), 200)[: int(sys.argv[1])]
 replies = [notebound.call("add_note", **each.note) for each in documents]
 answer = "\\n".join(f"{each.note['quote']} [n{n}]" for n, each in enumerate(documents, 1))
 model = notebound.ScriptedModel([*replies, *[answer] * 3])
@@ -110,10 +110,9 @@ def long_answer(case):
     _noted(case, 10 * case.scale)
 
 
-def _copies(case, text, count):
+def _copies(text, count):
     """Of the one note's session or kept answer, each with the quote of another of 200 documents."""
-    shutil.rmtree(case.folder)
-    notes = [each.note for each in write_documents(case.folder, 200)]
+    notes = [document(number).note for number in range(200)]
     for number in range(count):
         note = notes[number % len(notes)]
         varied = text.replace(notes[0]["quote"], note["quote"]).replace(notes[0]["source"], note["source"])
@@ -122,15 +121,17 @@ def _copies(case, text, count):
 
 def sessions(case, *keep):
     first = _noted(case, 1, *keep)
-    for number, journal in enumerate(_copies(case, (first / "journal.jsonl").read_text(), 200 * case.scale)):
+    for number, journal in enumerate(_copies((first / "journal.jsonl").read_text(), 200 * case.scale)):
         (copy := first.with_name(f"{first.name}-{number}")).mkdir()
         (copy / "journal.jsonl").write_text(journal)
 
 
 def notebook(case):
+    """A document has come since its answers were kept, so each may be out of date."""
     sessions(case, "keep")
     (path,) = (case.home / "notebooks").rglob("*.md")
-    path.write_text("\n".join(_copies(case, path.read_text(), 500 * case.scale)))
+    path.write_text("\n".join(_copies(path.read_text(), 500 * case.scale)))
+    (case.folder / "new.txt").write_text("The harbour bridge was measured again.")
     case.notebound("index", *case.flags)
 
 

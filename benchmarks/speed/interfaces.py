@@ -12,7 +12,7 @@ import httpx2
 import long_run
 from cases import Cost, Failed
 from features import COLUMN, QUESTIONS, WORDS
-from long_run_server import Script, serving, write_documents
+from long_run_server import Script, document, serving
 from support.terminal import PROGRAM, Terminal
 
 POLL = 0.15
@@ -78,9 +78,8 @@ class Command:
 
     def memory(self, _):
         """The second turn is timed, since the first reads every journal once."""
-        documents = write_documents(self.case.place / "first", 1)
         for _ in range(2):
-            with serving(Script(documents, recalls=False)) as url:
+            with serving(Script([document(0)], recalls=False)) as url:
                 asked = ["run", "What was measured at the harbour bridge?", "--model", "openai:script"]
                 cost = self._run(*asked, OPENAI_BASE_URL=url, NO_PROXY="127.0.0.1")
         return cost
