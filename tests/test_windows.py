@@ -18,6 +18,7 @@ from notebound.errors import command_line
 ROOT = Path(__file__).parents[1]
 QUOTE = "The monthly rent in Łódź is ≤ 1 200 zł, paid to Ōta Kenji (太田)."
 QUESTION = "What is the monthly rent?"
+pytestmark = pytest.mark.windows
 
 
 def in_shell(line):

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -16,11 +17,13 @@ def outside(tmp_path, docs):
     path.parent.mkdir()
     path.write_text("Salaries are confidential.")
     (docs / "link.txt").symlink_to(path)
-    (docs / "door").symlink_to(path.parent)
+    (docs / "linked").symlink_to(path.parent)
     return path
 
 
-@pytest.mark.parametrize("path", ["../docs-private/pay.txt", "{outside}", "link.txt", "door/pay.txt", "a\0b"])
+@pytest.mark.parametrize(
+    "path", ["../docs-private/pay.txt", "{outside}", "link.txt", "linked/pay.txt", "a\0b"]
+)
 def test_a_path_that_leads_outside_is_blocked_and_the_model_reads_why(docs, out, outside, path):
     path = path.format(outside=outside)
     attempts = [call("read_file", path=path), call("add_note", text="x", source=path, quote="Salaries")]
@@ -68,6 +71,16 @@ def test_a_gate_that_was_told_nothing_allows_nothing(tmp_path):
             check(tmp_path / "a.txt")
 
 
+def test_a_file_that_a_reader_has_open_for_a_moment_is_replaced(tmp_path):
+    (path := tmp_path / "a.txt").write_text("old")
+    threading.Timer(0.05, path.open().close).start()
+
+    Gate(write=[tmp_path]).replace(path, b"new")
+
+    assert path.read_text() == "new"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows replaces no open file")
 def test_a_reader_of_the_old_file_never_sees_part_of_the_new_one(tmp_path):
     path = tmp_path / "a.txt"
     path.write_text("old")

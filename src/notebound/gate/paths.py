@@ -3,6 +3,7 @@
 import contextlib
 import os
 import stat
+import time
 import zlib
 from collections.abc import Iterable
 from io import FileIO
@@ -11,6 +12,7 @@ from pathlib import Path
 from notebound.errors import NoteboundError
 
 LOOP = "a loop of links"
+_WAITS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if os.name == "nt" else ()
 
 
 class Denied(NoteboundError):
@@ -63,7 +65,7 @@ class Gate:
             try:
                 if target.exists() and not private:
                     draft.chmod(stat.S_IMODE(target.stat().st_mode))
-                draft.replace(target)
+                move_into_place(draft, target)
             except FileNotFoundError:
                 if not target.exists():
                     raise
@@ -79,6 +81,16 @@ class Gate:
         target.parent.mkdir(parents=True, exist_ok=True)
         with open_to_append(target) as file:
             append_whole(file.fileno(), content)
+
+
+def move_into_place(draft: Path, target: Path) -> None:
+    """Windows replaces no file that is open, and a virus scanner or a reader of ours has it only briefly."""
+    for seconds in _WAITS:
+        with contextlib.suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(seconds)
+    draft.replace(target)
 
 
 def open_to_append(path: Path) -> FileIO:
@@ -100,6 +112,8 @@ def append_whole(descriptor: int, content: bytes) -> None:
 
 def followed(path: str | Path) -> Path:
     """The full path, past all links. It need not exist. Raises `OSError` for a loop of links."""
+    if "\0" in str(path):  # On Windows, Python would follow it as far as that.
+        raise ValueError("embedded null byte")
     with contextlib.suppress(OSError):
         return Path(os.path.realpath(path, strict=True))
     full = Path(os.path.realpath(path))

@@ -118,6 +118,7 @@ def test_an_index_damaged_or_deleted_while_in_use_repairs_itself(folder, home):
     assert holding(library, "cherry") == ["d.txt", "sub/c.txt"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets no mapped file be overwritten")
 @pytest.mark.parametrize(
     ("pattern", "damage"), [("*.term", "b''"), ("*.store", "b'\\x7f' * path.stat().st_size")]
 )
@@ -158,7 +159,9 @@ def test_a_folder_that_is_away_is_an_error_and_loses_nothing(tmp_path, mount_poi
         with pytest.raises(NoteboundError, match="cannot be reached"):
             use()
     cache.sweep()
-    (tmp_path / "away").replace(folder)
+    if mount_point:
+        folder.rmdir()
+    (tmp_path / "away").rename(folder)
     assert files_read(Library(folder)) == 0
 
 

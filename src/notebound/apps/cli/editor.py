@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -12,8 +13,9 @@ def edit_file(path: Path) -> None:
     windows = os.name == "nt"
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if windows else "vi")
     try:
-        words = [word.strip('"') for word in shlex.split(editor, posix=not windows)]
-        status = subprocess.call([*words, str(path)])
+        program, *words = (word.strip('"') for word in shlex.split(editor, posix=not windows))
+        # Windows would look for an .exe alone, and an editor such as `code` is a .cmd.
+        status = subprocess.call([shutil.which(program) or program, *words, str(path)])
     except (OSError, ValueError) as error:
         raise UsageError(
             f"Cannot start the editor {editor!r}. Set EDITOR, or open {path} yourself."

@@ -97,8 +97,7 @@ class Library:
             self._cached.mark_used(self._folders)
             opened = self._opened or self._store.open()
             if opened is None or _stale(opened, listing) or retry:
-                with self._store.locked():
-                    opened = self._update(listing, progress, executor, retry)
+                opened = self._store.written(lambda: self._update(listing, progress, executor, retry))
                 cache.require_present(self._folders)
             if opened is not self._opened:
                 cache.prune_beside(self._cached, self._folders)

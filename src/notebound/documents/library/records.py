@@ -8,6 +8,8 @@ from typing import TypeVar
 
 import msgspec
 
+from notebound.gate.paths import move_into_place
+
 _Record = TypeVar("_Record")
 _CHECKSUM_BYTES = 4
 
@@ -35,7 +37,7 @@ def save(path: Path, record: object) -> None:
         with draft.open("wb") as file:
             file.write(_checksum(body))
             file.write(body)
-        draft.replace(path)
+        move_into_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
 

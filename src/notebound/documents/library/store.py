@@ -25,6 +25,7 @@ from notebound.errors import StorageError
 
 FORMAT = 12
 """Raise this with any change to passages, terms or the schema, so that old indexes are built again."""
+_RETRIES = 3 if os.name == "nt" else 0
 
 
 class Entry(Struct, frozen=True, array_like=True, gc=False):
@@ -134,6 +135,14 @@ class Store:
     def discard(self) -> None:
         with self.locked():
             self._manifest.unlink(missing_ok=True)
+
+    def written(self, update: Callable[[], OpenIndex]) -> OpenIndex:
+        """On Windows tantivy's commit fails if a reader or a virus scanner has its list of files open."""
+        for _ in range(_RETRIES):
+            with suppress(StorageError), self.locked():
+                return update()
+        with self.locked():
+            return update()
 
     @contextmanager
     def locked(self, seconds: float = -1) -> Iterator[None]:
