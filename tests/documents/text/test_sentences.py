@@ -60,3 +60,13 @@ def test_an_endless_line_is_cut(piece):
 @given(st.text(alphabet='aB1 .!?\n\t|-:#。"', max_size=200))
 def test_every_visible_character_is_in_exactly_one_unit(text):
     assert "".join("".join(units(text)).split()) == "".join(text.split())
+
+
+def test_a_letter_that_names_something_can_end_a_sentence():
+    text = "Ask John F. Kennedy about vitamin D. It is in Schedule B. The fee is due."
+
+    assert [text[start:end] for start, end in split_sentences(text)] == [
+        "Ask John F. Kennedy about vitamin D.",
+        "It is in Schedule B.",
+        "The fee is due.",
+    ]

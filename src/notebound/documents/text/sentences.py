@@ -21,6 +21,9 @@ _ABBREVIATION = re.compile(
     re.VERBOSE,
 )
 _MAY_BE_ABBREVIATED = re.compile(r"(?<!\w)(?:\w{1,3}|Corp|Sept|Figs|Dept|incl|resp)$")
+_LETTERED = re.compile(r"[a-z] [A-Z]$")
+_OPENER = re.compile(r"\s+(?:The|Th[ei]se?|That|They|Its?|In|If|We|An?|About|After|Each|Both|All) [a-zA-Z]")
+"""After "Schedule B." or "vitamin D.", such a word is no surname."""
 _ORDINAL = re.compile(r"\b(?:[aiA]m|Im|vom|zum|zur|bis|und|[dD](?:e[mnrs]|ie|as))\s+\d{1,3}$")
 _MONTH = re.compile(r"\s+(?:J[aä]n|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez|Jahrh)")
 _ITEM = re.compile(r"\s*(?:[-*+•◦▪●‣]|\(?\d{1,2}[.)]|\([a-z]\)|#\.|>>>|\.\.|:\w[\w ]*:)\s")
@@ -107,7 +110,7 @@ def _sentences(text: str, start: int, end: int) -> Iterator[Span]:
 
 def _ends_sentence(before: str, stop: re.Match[str]) -> bool:
     following = stop[1]
-    if following is None:
+    if following is None or (_LETTERED.search(before) and _OPENER.match(stop.string, stop.end())):
         return True
     if not before.strip():
         return False
