@@ -157,6 +157,17 @@ def test_the_percent_sign_of_a_first_row_holds_for_the_loose_rows_below(tmp_path
     assert marked(research("How did Asia do?", folder, model=model)) == ["Asia grew 6% [n1]."]
 
 
+def test_a_figure_from_another_section_of_its_table_is_marked(tmp_path):
+    table = "| $ millions | 2023 |\n|---|---|\n| Ferries | |\n| Sales | 70 |\n| Hotels | |\n| Sales | 35 |\n"
+    folder = write_folder(tmp_path / "docs", {"a.md": table})
+    note = call("add_note", text="", source="a.md", quote="| Sales | 70 |")
+    said = "Ferry sales were $70 million [n1]. Hotel sales were $70 million [n1]."
+
+    given = research("What were sales?", folder, model=ScriptedModel([note, *[said] * 3]))
+
+    assert [doubt.reason for doubt in given.unverified] == ['that figure stands under "Ferries"']
+
+
 def test_only_a_sentence_about_what_the_sources_say_passes_for_a_gap(answer):
     gaps = ["I could not find the rent.", "The report does not give a breakdown by port."]
     facts = [

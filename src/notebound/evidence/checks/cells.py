@@ -52,6 +52,11 @@ def place_fault(words: str, clause: str, years: frozenset[int], amount: Amount, 
         words, clause, amount.label, list(map(label_of, grid.rows)), amount.header, figures=True
     ):
         return f'that figure is in the row "{amount.label}"'
+    sections = [grid.context(other).section for other in grid.rows]
+    if _names_another(
+        words, clause, amount.section, sections, f"{amount.label} {amount.header}", figures=False
+    ):
+        return f'that figure stands under "{amount.section.rstrip(":")}"'
     return ""
 
 

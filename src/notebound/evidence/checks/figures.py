@@ -229,7 +229,8 @@ class _Audit:
 
     def _quoted(self, figure: Quantity, years: frozenset[int]) -> Iterator[Finding]:
         for quoted in self._quotes:
-            for amount in [*quoted.amounts, *map(plain_amount, quantities(quoted.setting))]:
+            amounts = [*quoted.amounts, *map(plain_amount, quantities(quoted.setting))]
+            for amount in sorted(amounts, key=lambda a: min(abs(a.quantity.values[0] - figure.values[0]), 1)):
                 held = amount.quantity
                 if amount in quoted.amounts and timing.is_no_length(figure, amount, quoted.document.text):
                     continue

@@ -25,6 +25,7 @@ _LONG_PREMISE, _LONGEST_PREMISE = 400, 1500
 """Characters. The model is less sure of any claim where it has several sentences to read."""
 _LEANS_BACK = re.compile(r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b|[(a-z]")
 _BULLET = re.compile(r"[-*•]")
+_HEDGE = r"\b(?:nearly|almost|just (?:over|under))"
 FIGURE_WORDS = content(
     f"""rose rise grew growth increased climbed fell fall dropped decreased declined up down
     higher lower less change difference average mean total sum combined together share percent percentage
@@ -125,11 +126,12 @@ def _is_settled(claim: Claim, findings: list[Finding]) -> bool:
 
 
 def with_quoted_figures(said: str, findings: list[Finding]) -> str:
-    """Code has compared them, and a small model knows no rounding."""
+    """Code has compared them, and a small model knows no rounding. A hedge goes with the rounding."""
     for finding in findings:
         quoted = finding.amount.quantity if finding.amount and finding.amount.row is None else None
-        if quoted and quoted.values != finding.figure.values:
-            said = said.replace(finding.figure.text, quoted.text, 1)
+        found = re.search(f"(?i)(?:{_HEDGE} )?{re.escape(finding.figure.text)}", said)
+        if found and quoted and quoted.values != finding.figure.values:
+            said = said[: found.start()] + quoted.text + said[found.end() :]
     return said
 
 
