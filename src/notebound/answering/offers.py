@@ -57,4 +57,6 @@ def _has(text: str, figure: Quantity) -> bool:
     alike = (
         each for each in quantities(text) if (each.percent, each.power) == (figure.percent, figure.power)
     )
-    return any(rounds_to(each.values[0], figure.values[0]) for each in alike)
+    stated = figure.values[0]
+    stated = stated.normalize() if stated >= 1000 and stated % 1000 else stated
+    return any(rounds_to(each.values[0], stated) for each in alike)

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -69,17 +70,17 @@ def may_be_opinion(words: str, embedder: "Embedder | None", *, is_near: bool) ->
         return True
     if not embedder or detect_language(words) != DEFAULT:
         return False
-    centre, direction = _boundary(embedder)
+    centre, direction = _boundary(embedder.embed)
     return bool((embedder.embed([words])[0] - centre) @ direction > _CLEARLY * is_near)
 
 
 @lru_cache(maxsize=1)
-def _boundary(embedder: "Embedder") -> tuple["Floats", "Floats"]:
+def _boundary(embed: Callable[[Sequence[str]], "Floats"]) -> tuple["Floats", "Floats"]:
     """A ridge regression on the examples, with 1 for a remark and -1 for a claim."""
     import numpy as np
 
     examples = tomllib.loads(Path(__file__).with_name("examples.toml").read_text("utf-8"))
-    vectors = embedder.embed([*examples["remarks"], *examples["claims"]])
+    vectors = embed([*examples["remarks"], *examples["claims"]])
     labels = [1] * len(examples["remarks"]) + [-1] * len(examples["claims"])
     centred = vectors - (centre := vectors.mean(axis=0))
     return centre, centred.T @ np.linalg.solve(centred @ centred.T + np.eye(len(labels)), labels)

@@ -33,7 +33,7 @@ _PLACE_ALONE = re.compile(
 )
 _NO_AUTHOR = re.compile(rf"(?:Fiscal|FY|Q\d|In|Since|From|{MONTH})\b")
 _LEANS_BACK = re.compile(
-    r"(?i)^(?:[\w ]{0,20},? )??(?:it|its|they|their|he|his|she|her|this|these|that|those|both|such)\b"
+    r"(?i)^(?:[\w ]{0,20},? )??(?:it|its|they|them|their|he|his|she|her|this|these|that|those|both|such)\b"
     r"|\bthe (?:same|former|latter|authors|researchers|team|study|trial|paper|deal|agreement|contract"
     r"|company)\b"
 )

@@ -10,7 +10,7 @@ from notebound.documents.text.periods import find_dates, years_in
 from notebound.documents.text.quantities import SCALES, Quantity
 from notebound.documents.text.sentences import split_sentences
 from notebound.evidence.checks import cells, sums, timing
-from notebound.evidence.checks.claims import Claim
+from notebound.evidence.checks.claims import Claim, Quoted
 from notebound.evidence.checks.figures import NOT_QUOTED, Finding, audit, may_mean
 from notebound.evidence.checks.wording import content
 
@@ -60,10 +60,20 @@ def in_prose(finding: Finding, claim: Claim) -> list[str]:
         if not (is_a_day or is_a_word or is_a_cell(amount)) and is_alike(finding.figure, amount):
             if may_mean(finding.figure, claim.words, theirs) and finding.fault == NOT_QUOTED:
                 return []
+            if finding.figure.currency and is_a_change(finding.figure, claim.words) != _moved_by(
+                theirs, quoted
+            ):
+                continue
             near = content(quoted.document.text[max(theirs.start - _NEAR, 0) : theirs.end + _NEAR])
             written = _SPELT_OUT.sub(r"\1", " ".join(theirs.text.split()))
             rivals[written] = len(said & near) + len(said & content(quoted.around(theirs.start)))
     return sorted((each for each in rivals if each != finding.figure.text), key=lambda each: -rivals[each])
+
+
+def _moved_by(figure: Quantity, quoted: Quoted) -> bool:
+    text = quoted.document.text
+    before = " ".join(text[max(figure.start - _NEAR, 0) : figure.start].split())
+    return bool(_MOVED_BY.search(f"{before} ") or _MORE_OR_LESS.match(text, figure.end))
 
 
 def likely_sums(figure: Quantity, claim: Claim) -> Iterator[str]:

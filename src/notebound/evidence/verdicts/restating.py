@@ -11,6 +11,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from notebound.documents.text.periods import find_dates, find_years
+from notebound.documents.text.quantities import WORDS
 from notebound.evidence.checks.claims import Claim
 from notebound.evidence.checks.parties import other_duties
 from notebound.evidence.checks.qualifiers import turned_words
@@ -45,6 +46,13 @@ _ONE = re.compile(
     r"(?=(?:hour|day|week|month|year)\b(?! (?:earlier|ago|before)|-))"
     r"|\ban? (?=(?:day|week|month|year)['’]s (?:\w+ )?(?:notice|warning))"
 )
+_WHOLES = {"third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
+_FEW = "one|two|three|four|five|six|seven|eight|nine|ten"
+_SHARE = re.compile(
+    rf"\b(?P<part>(?i:{_FEW}|a))(?: (?:in|out of) (?P<whole>{_FEW})\b"
+    rf"|[- ](?P<nth>{'|'.join(_WHOLES)})s?(?= of (?!a )))"
+)
+_HEDGED = re.compile(r"(?i)\b(?:about|around|roughly|some|nearly|almost|than|over|under|least) $")
 _SOURCE_HAS = re.compile(r'the source has "(.+)"')
 
 
@@ -66,7 +74,8 @@ def in_terms_of(words: str, document: str, passage: str | None = None) -> str:
         role = "" if is_a_word or not content(name) else _role_of(name, document)
         if not role or role in name or (passage is not None and name in passage and role not in passage):
             return found[0]
-        return f"{'the ' * role.istitle()}{role}{found[0][len(name) :]}"
+        has_its_article = words[: found.start()].lower().endswith("the ")
+        return f"{'the ' * (role.istitle() and not has_its_article)}{role}{found[0][len(name) :]}"
 
     return _NAME.sub(term, words)
 
@@ -74,6 +83,19 @@ def in_terms_of(words: str, document: str, passage: str | None = None) -> str:
 def with_lengths_as_figures(words: str) -> str:
     """In "a month's notice" it is one month, which code can compare with 30 days."""
     return _ONE.sub("one ", words)
+
+
+def with_shares_as_percents(words: str, passage: str) -> str:
+    """Where the passage gives percentages, "nine in ten" and "two thirds of" are put as one."""
+
+    def percent(share: re.Match[str]) -> str:
+        part, whole = WORDS.get(share["part"].lower(), 1), _WHOLES.get(share["nth"]) or WORDS[share["whole"]]
+        if part >= whole or share[0].lower() in passage.lower():
+            return share[0]
+        hedge = "" if _HEDGED.search(words, 0, share.start()) else "about "
+        return f"{hedge}{round(100 * part / whole)}%{' of' * bool(share['whole'])}"
+
+    return _SHARE.sub(percent, words) if re.search(r"\d ?(?:%|per ?cent)", passage) else words
 
 
 def abbreviated(words: str, document: str) -> dict[str, str]:
@@ -175,7 +197,11 @@ def _abbreviations(document: str) -> dict[str, str]:
 
 @lru_cache(maxsize=256)
 def _role_of(name: str, document: str) -> str:
-    """The term that is defined for a party of this name, and then used throughout."""
+    """The term that is defined for a party of this name, and then used throughout.
+
+    A name that two parties share, as a parent and its fund do, has none.
+    """
+    roles, first = set[str](), 0
     pattern = r"\s+(?:[A-Z]\.\s+)?".join(map(re.escape, name.rstrip(".").split()))
     for found in re.finditer(
         rf"(?<![\w-])(?<!\ba\s)(?<!\ban\s)(?<!of\s)(?i:{pattern})\b(?! of [A-Z])", document
@@ -183,5 +209,8 @@ def _role_of(name: str, document: str) -> str:
         after = " ".join(document[found.end() : found.end() + _FARTHEST_DEFINITION].split())
         defined = DEFINED.search(after)
         if defined and _DESCRIBED.fullmatch(after, 0, defined.start()) and not _NO_ROLE.search(defined[1]):
-            return defined[1] if document.count(defined[1]) >= _OFTEN else ""
-    return ""
+            roles |= {defined[1]} if document.count(defined[1]) >= _OFTEN else set()
+            first = first or found.start() + 1
+        if first and found.start() > first + 2 * _FARTHEST_DEFINITION:
+            break
+    return roles.pop() if len(roles) == 1 else ""

@@ -48,6 +48,7 @@ class Trial:
         quoted = self.offer.quoted
         words = restating.in_terms_of(self.statement.words, quoted.document.text, quoted.sentences)
         period = Period() if _LOOKS_AHEAD.search(words) else self.statement.period
+        words = restating.with_shares_as_percents(words, quoted.sentences)
         return self.offer.held_to(restating.with_lengths_as_figures(words), period)
 
     @cached_property

@@ -32,6 +32,8 @@ _ENTAILED = 0.95
 _ENTAILED_ONCE_CHANGED = 0.85
 _LIKELY = 0.5
 """Enough where code has found the statement's figures, which is seldom chance."""
+_PROBABLE = 0.75
+"""The same, for a passage with few of its words."""
 _DENIED = 0.8
 """Enough where an exact check agrees, or the passage has most of the statement's words."""
 _CERTAIN = 0.97
@@ -82,7 +84,10 @@ class _Scales:
         least = _SOME if trial.is_first or trial.offer.label == 1 else _MOST
         is_close = contradicted < _UNLIKELY and trial.offer.share >= least
         if entailed >= _LIKELY or not (is_close and self._is_small):
-            return entailed >= (_LIKELY if contradicted < _UNLIKELY else CLEAR)
+            is_on_the_matter = trial.is_first or trial.offer.share >= _HALF
+            return entailed >= (
+                CLEAR if contradicted >= _UNLIKELY else _LIKELY if is_on_the_matter else _PROBABLE
+            )
         return self._of_pair(trial.with_a_wrong_figure)[1] >= CLEAR
 
     def likelier(self, trial: Trial) -> Change | None:
@@ -150,14 +155,18 @@ def _support(trials: list[Trial], scales: _Scales) -> Ruling | None:
 
 def _outweighs(one: Trial, other: Trial) -> bool:
     """Whether it is so much more on the matter that the other has no say."""
-    return one.offer.share - other.offer.share >= (_FAR_MORE if one.is_first else _HALF)
+    lead = one.offer.share - other.offer.share
+    return lead >= (_HALF if not one.is_first else _FAR_MORE if other.offer.share else _SOME)
 
 
 def _rivals(best: Trial, trials: list[Trial]) -> list[Trial]:
     """The passage that fits better, and another document's that fits as well with another figure."""
     if best.is_its_row:
         wholes = [trial for trial in trials if trial.is_its_row and not trial.is_of_a_part]
-        return wholes[:1] if best.is_of_a_part and all(trial.doubts for trial in wholes) else []
+        prose = [
+            trial for trial in trials[:1] if not trial.is_row and trial.unquoted and trial.offer.share == 1
+        ]
+        return wholes[:1] if best.is_of_a_part and all(trial.doubts for trial in wholes) else prose
     source, share = best.offer.quoted.citation.source, best.offer.share
     others = [t for t in trials[:_MOST_READ] if t.offer.quoted.citation.source != source and t.unquoted]
     before = trials[: trials.index(best)]
@@ -172,11 +181,14 @@ def _contradiction(trials: list[Trial], scales: _Scales) -> Ruling | None:
     own_rows = [trial for trial in trials if trial.is_its_row]
     passing = _passing(trials)
     leaning = [] if own_rows else [trial for trial in passing if scales.of(trial)[0] >= _LIKELY]
+    fullest = [
+        t for t in trials[_MOST_DENYING:_MOST_READ] if t.offer.share > max(trials[0].offer.share, _MOST)
+    ]
     with_figures = [trial for trial in trials[: _MOST_READ + 1] if any(f.fault for f in trial.findings)]
-    for trial in dict.fromkeys([*own_rows[:1], *trials[:_MOST_DENYING], *with_figures]):
+    for trial in dict.fromkeys([*own_rows[:1], *trials[:_MOST_DENYING], *fullest, *with_figures]):
         if not all(_outweighs(trial, other) for other in leaning if other is not trial):
             continue
-        least = max(trial.offer.share - _SOME / 2, _SOME)
+        least = min(max(trial.offer.share - _SOME / 2, _SOME), _HALF if trial.unquoted else 1)
         fitting = (t for t in passing if t.offer.share >= least or t.offer.label == 1)
         others = (
             other
