@@ -77,6 +77,8 @@ def test_verdicts_say_when_the_documents_have_changed_and_another_draft_replaces
     expect(page.locator(".verdict")).not_to_contain_text("Rests on")
     user.app.drop("zoo.md", f"# The zoo\n\nThe keepers counted them twice.\n\n{ABSENT}")
     user.sees("may be out of date")
+    user.press("Close")
+    user.look("outdated")
     user.press("Check again")
     expect(page.locator(".claim.supported")).to_have_count(2)
     expect(page.get_by_text("may be out of date")).to_have_count(0)

@@ -37,6 +37,8 @@ def test_documents_and_quotes_show_their_dates_and_an_answer_how_much_was_looked
     expect(answer.locator(".quote time").first).to_have_text("Mar 12, 2024")
     expect(answer.locator(".coverage")).to_contain_text("Of 5 documents:5 searched")
     expect(answer.locator(".coverage")).to_contain_text("1 cited")
+    user.press("Close")
+    user.look("coverage")
 
 
 def test_a_conversation_that_keeps_to_a_period_says_so_until_that_is_cleared(user, minutes):
