@@ -126,3 +126,11 @@ def test_a_long_list_is_added_exactly_and_only_its_first_rows_are_quoted(ask):
 
     assert answer.value == f"{sum(amount for name, amount in rows if name == 'Oil'):,}"
     assert answer.sure and len(answer.citations) == 5
+
+
+def test_a_range_of_years_has_those_between_and_a_figure_has_its_scale(ask):
+    files = {"a.csv": "Year,Grants (in thousands)\n2020,1\n2021,2\n2022,4\n2023,8\n"}
+
+    assert ask("What is the sum of grants from 2020 to 2022?", files).value == "7 thousand"
+    assert ask("What is the sum of grants in 2020 and 2022?", files).value == "5 thousand"
+    assert not ask("What is the sum of grants since 2021?", files).sure

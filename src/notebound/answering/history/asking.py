@@ -124,11 +124,12 @@ class Asking:
             return then
         anywhere = find(self._request(question, earlier))
         best = anywhere.evidence[0] if anywhere.found else None
+        is_meant = when.names_a_record or 2 * len(self._records) > len(self._sources)
         if not best:
-            return then if then.found or when.names_a_record else anywhere
+            return then if is_meant and (then.found or when.names_a_record) else anywhere
         names_it = any(when.period.holds(date.iso) for date in find_dates(best.quote))
         if best.source not in self._records or names_it:
-            return anywhere if anywhere.sure or not then.found else then
+            return then if is_meant and then.found and not anywhere.sure else anywhere
         if then.found or when.names_a_record:
             return then
         if when.period.holds(best.date):

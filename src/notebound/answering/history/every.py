@@ -36,7 +36,7 @@ _ANYWHERE = (
 _IN_A_HISTORY = (
     rf"{_WHAT}history of {_X}",
     rf"{_GIVE}(?:the )?(?P<subject>{_CASES}(?<=s) .+)",
-    rf"(?:when|how often|how many times|(?:at|in) (?:which|what) {RECORDS}) (?:did|has|have|was|were) "
+    rf"(?:when|how often|how many times|(?:at |in )?(?:which|what) {RECORDS}) (?:did|has|have|was|were) "
     rf"(?P<subject>(?:.* )?{_SPOKEN}(?: .+)?)",
     rf"(?:which|what) {RECORDS} (?P<subject>{_SPOKEN} .+)",
     r"how (?:has|have|did) (?P<subject>.+?) (?:chang|evolv|develop|progress)\w+(?: over time)?",
@@ -50,7 +50,9 @@ _ENDS: dict[End, tuple[str, ...]] = {
         rf"{_WHAT}{_LAST}(?: {_CASES}| word| status| position)? {_ON} {_X}",
         rf"where (?:are we|do we stand|do things stand)(?: now| at)? {_ON} (?P<subject>.+?)(?: now)?",
         r"where (?:does|do) (?P<subject>.+?) stand(?: now)?",
-        rf"{_WHAT}(?:current |latest )?(?:status|state) of (?P<subject>.+?)(?: now)?",
+        r"how far along (?:is|are)(?: we with)? (?P<subject>.+?)(?: now)?",
+        r"how(?: is| are|['’]s) (?P<subject>.+?) (?:going|coming along|progressing)(?: now)?",
+        rf"{_WHAT}(?:current |latest )?(?:status|state|progress) of (?P<subject>.+?)(?: now)?",
         rf"(?:any (?:news|updates?)|what(?: is|['’]?s) happening) {_ON} {_X}",
         rf"when (?:did|was|were) (?P<subject>.+? {_LAST} {_SPOKEN}.*)",
         rf"(?:when|what) (?:was|is) the {_LAST} (?P<subject>(?:time|mention|discussion) .+)",
@@ -64,10 +66,13 @@ _FRAMES = (
     rf"(?:what |when )?{_CASES}(?: (?-i:[a-z]+)){{0,5}}? (?:{_ON}|of|to|for|where|when|in which) {_X}",
     rf"{_CASES} (?:that |which |(?=[a-z]+ing ))?(?={_SPOKEN} ){_X}",
     rf"(?:.+? )?(?:said|decided|agreed) {_ON} {_X}",
+    rf"(?:the )?(?:work|idea|story|question|subject|topic|matter|move|switch|plans?) (?:on|of|to|for) {_X}",
+    rf"(?P<subject>.+?) (?:that |which )?(?:we|I|they|the \w+) (?:(?:was|were|has|have|had|been) )*"
+    rf"(?:told (?:about|of)|{_SPOKEN})",
     rf"(?:time|occasion)s? (?:that )?{_X}",
     rf"(?:(?:we|I|they|you|anyone|the \w+) )?(?:first |{_LAST} )?{_SPOKEN} (?!at |in |by ){_X}",
     rf"(?P<subject>.+?) (?:(?:was|were|is|are|has|have|been|first|{_LAST}) )*(?:discussed|mentioned|raised"
-    r"|considered|proposed|suggested|brought up|c[oa]mes? up|appear\w*)(?: (?:at|in|by) .+)?",
+    r"|considered|proposed|suggested|brought up|c[oa]mes? up|appear\w*)(?: (?:at|in|by)(?: .+)?)?",
     rf"{_X} (?:in|across|from) (?:all )?(?:the|these|our|my) (?:{RECORDS}|documents|files|folder)",
 )
 """Each takes a layer of words off the subject."""
@@ -100,7 +105,7 @@ def asked_for_cases(text: str, *, in_a_history: bool) -> Sought | None:
 def sought(words: str) -> Sought:
     """From "decisions that the board made about the budget", or a bare "budget"."""
     subject = words = _plain(words)
-    for frame in _FRAMES:
+    for frame in _FRAMES * 2:
         subject = _subject(frame, subject) or subject
     subject = re.sub(rf"(?i)^{_DECIDED} ?", "", subject)
     decisions = re.search(f"(?i){_DECIDED}", words.replace(subject, "") if subject else words)

@@ -112,7 +112,9 @@ class _Search:
         return leading
 
     def is_unordered(self, one: Candidate, other: Candidate) -> bool:
-        return _key(one) != _key(other) and not (self._is_beyond(one, other) or self._is_beyond(other, one))
+        return (one.source, time_of(one)) != (other.source, time_of(other)) and not (
+            self._is_beyond(one, other) or self._is_beyond(other, one)
+        )
 
     def passed_by(self, lead: Candidate) -> list[Evidence]:
         """What answered before it, nearest first, and one of each time."""
@@ -145,8 +147,13 @@ class _Search:
                 text = later.document.text
                 for start, end in split_sentences(text, later.window.start, later.window.end):
                     own = terms.held_by(text[start:end])
-                    cue = CHANGED if each is request else LEFT
-                    if own and terms.share(own, later.context) >= least and cue.search(text, start, end):
+                    cues = (CHANGED if each is request else LEFT).findall(text, start, end)
+                    is_on_it = (
+                        own and own.keys() >= terms.names.keys() and terms.share(own, later.context) >= least
+                    )
+                    if is_on_it and not all(
+                        map(terms.held_by, cues)
+                    ):  # "The move" is no word of a change to it.
                         found[Evidence.at(later.source, later.document, start, end)] = time_of(later)
         return sorted(found, key=found.__getitem__, reverse=True)[:2]
 

@@ -62,8 +62,8 @@ def from_rows_or(
 def _tallies(library: Library, source: str, text: str, period: Period, is_all: bool) -> Iterator[Tallied]:
     document = library.document(source)
     for rows in lists_in(document):
-        # A table with a column for each year is no list, and its rows are seldom alike.
-        if len(rows) < FEWEST_ROWS - 1 or (not rows.is_sheet and any(map(years_in, rows.columns))):
+        # A report's table of years is no list: its rows are seldom alike, and `read/sums.py` knows it.
+        if len(rows) < FEWEST_ROWS - 1 or (not rows.is_sheet and _is_of_years(rows)):
             continue
         place = document.place(rows.tables[0].start)
         name = f"{source} {place.part * rows.is_sheet} {rows.tables[0].caption} {place.heading}"
@@ -83,6 +83,12 @@ def _tallies(library: Library, source: str, text: str, period: Period, is_all: b
             )
         if _is_meant(rows, asked, result):
             yield _tallied(source, rows, asked, result)
+
+
+def _is_of_years(rows: RowList) -> bool:
+    return any(map(years_in, rows.columns)) or any(
+        cell.isdigit() and years_in(cell) for cell in rows.cells(0)
+    )
 
 
 def _is_meant(rows: RowList, asked: Asked, result: Tally) -> bool:

@@ -29,6 +29,7 @@ _FILLERS = """list table sheet spreadsheet csv file column value amount figure g
 _MONEY = re.compile(r"(?i)amount|total|cost|spen[dt]|paid|sum|[$€£]|\b(?:usd|eur|gbp)\b")
 _TURNING = re.compile(
     r"(?i)not?|nor|never|t|than|but|except|if|without|each|per|before|after|why|over|under|above|below|between"
+    r"|since|until|through|or"
 )
 """Small words that change what is asked."""
 _PERSON = re.compile(r"(?i)name|who|person|payee|employee|member|customer|client|supplier|vendor|owner")
@@ -81,6 +82,8 @@ def asked_of(text: str, rows: RowList, name: str) -> Asked | None:
     asked = _shaped(unread, rows, columns, operations[0], own, wants_a_sum)
     if not asked:
         return None
+    if any(len(each.values) > 1 for each in conditions):
+        unread.take("or|between|through|until")
     is_called = _take_fillers(unread, rows, name)
     conditions += filters.take_parts_of_values(unread, rows, _unused(unread), doubts)
     needs_days = period or asked.question.by in ("month", "year")

@@ -44,6 +44,8 @@ def take_values(unread: Unread, rows: RowList, doubts: list[str], *, fewest: int
             others = {at for at, own in named if key_of(own) == key_of(value)} - {column}
             if others and not headed:
                 doubts.append(f'"{value}" is in the column {rows.columns[min(others)]} too.')
+            if first := found.get((column, "="), [""])[-1]:
+                found[column, "="] += _between(unread, rows, column, (first, value), doubts)
             found.setdefault((column, _take_sign(unread, start, end)), []).append(value)
             break
     return merged([Condition(column, sign, tuple(values)) for (column, sign), values in found.items()])
@@ -115,6 +117,22 @@ def take_period(unread: Unread, rows: RowList, column: int, doubts: list[str]) -
         unread.strike(moment.start, moment.end)
     unread.take(r"since|after|before|between|until|till|up to|prior to|onwards?|as of")
     return period or moments[0].period
+
+
+def _between(
+    unread: Unread, rows: RowList, column: int, ends: tuple[str, str], doubts: list[str]
+) -> list[str]:
+    """The values that "from 2020 to 2024" names without saying them."""
+    end = f"(?:{'|'.join(map(re.escape, ends))})"
+    if not re.search(
+        rf"(?i){end} ?(?:to|through|until|till|[-–]) ?{end}|between {end} and {end}", unread.whole
+    ):
+        return []
+    if not all(map(str.isdecimal, ends)):
+        doubts.append(f"Only {' and '.join(ends)} were counted, and nothing between them.")
+        return []
+    low, high = sorted(map(int, ends))
+    return sorted(cell for cell in _live(rows, column) if cell.isdecimal() and low < int(cell) < high)
 
 
 def _take_sign(unread: Unread, start: int, end: int) -> str:

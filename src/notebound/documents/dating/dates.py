@@ -15,6 +15,7 @@ _A_RECORD = re.compile(
     r"(?i)\b(?:minutes|meeting|mtg|stand-?up|journal|diary|log|newsletter|bulletin|protokoll"
     r"|(?:status|weekly|monthly|daily|progress) (?:report|update|notes?))\b"
 )
+_A_FILING = re.compile(r"\bForm \w{1,2}-\w")
 _FIRST_LINES = 150
 _REMEMBERED = 4
 
@@ -50,7 +51,12 @@ class Dates:
         document = self.document
         if self.entries:
             return True
-        if document.parties or document.reference or len(self.own) < len("2024-12"):
+        if (
+            document.parties
+            or document.reference
+            or _A_FILING.search(document.title)
+            or len(self.own) < len("2024-12")
+        ):
             return False
         labels = f"{self.source.replace('_', ' ')} {document.title} {document.text[:_FIRST_LINES]}"
         return len(date_in_name(self.source)) > len("2024") or bool(_A_RECORD.search(labels))

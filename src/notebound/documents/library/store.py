@@ -23,7 +23,7 @@ from notebound.documents.text.languages import detect_language
 from notebound.documents.text.passages import Passage, split_passages
 from notebound.errors import StorageError
 
-FORMAT = 12
+FORMAT = 13
 """Raise this with any change to passages, terms or the schema, so that old indexes are built again."""
 _RETRIES = 3 if os.name == "nt" else 0
 

@@ -3,13 +3,14 @@
 import operator
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Literal
 
 from notebound.documents.dating.period import Period
 from notebound.documents.tables.columns import key_of
 from notebound.documents.tables.lists import RowList
+from notebound.documents.text.quantities import SCALES, stated_powers
 
 Operation = Literal["total", "count", "average", "largest", "smallest"]
 Grouping = int | Literal["month", "year"]
@@ -80,7 +81,8 @@ def tally(rows: RowList, question: Question) -> Tally:
 
     def result(some: list[int]) -> Result:
         with localcontext(prec=_DIGITS):
-            return _result(rows, question, some, numbers, unit)
+            bare = _result(rows, question, some, numbers, unit)
+        return replace(bare, value=f"{bare.value} {_scale(rows, question)}".rstrip())
 
     whole = result(counted) if counted else None
     left_out = sum(rows.totals.values())
@@ -166,6 +168,13 @@ def _result(
     places = max(2, -int(number.as_tuple().exponent), 1 - exact.adjusted())
     mean = exact.quantize(Decimal(1).scaleb(-places * bool(exact % 1)), ROUND_HALF_UP)
     return Result(some, mean, _written(mean, unit), f"({added}) / {len(values):,}")
+
+
+def _scale(rows: RowList, question: Question) -> str:
+    if question.column is None or question.operation == "count":
+        return ""
+    powers = stated_powers(rows.columns[question.column]) or stated_powers(rows.tables[0].unit)
+    return SCALES.get(powers[0], "") if len(powers) == 1 else ""
 
 
 def _written(number: Decimal, unit: str) -> str:
