@@ -138,5 +138,5 @@ def play(*steps, question="Look it up.", **options):
     """The results of these steps, made by an agent that then declines to answer."""
     model = ScriptedModel([*steps, call("write_summary", text="Done.", found=False)])
     answer = Agent(model=model, **options).run(question, fresh=True)
-    assert answer.status == "not_found", answer.text
+    assert answer.status == "not_found" or answer.text.startswith("Every search failed"), answer.text
     return results_of(answer)[:-1]

@@ -6,7 +6,7 @@ from support.reports import CRANE, CULVERT, HOSTILE, hostile, notebound, two_sou
 
 DRAFT = """## The harbour
 
-It lifts **62 tonnes** [n1], not 7.
+It lifts **62 tonnes** [n1], and 7 cars.
 
 | Site | Event |
 |---|---|

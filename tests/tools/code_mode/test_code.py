@@ -94,10 +94,10 @@ def test_code_gets_whole_lists_and_texts_not_pages(tmp_path, outputs):
     block = """
 text = read_file("long.txt")
 print(len(set(list_files())), len(text), text.splitlines()[29_999], repr(read_file("a: 7.txt")))
-print(search("blue crane")[0]["source"])
+print(search("blue crane")[0]["source"], search("zebra"))
 """
     [printed] = outputs(block, folder=folder)
-    assert printed == f"211 {len(files['long.txt'])} 29999 [More: 209993] 'Some words.'\nlong.txt\n"
+    assert printed == f"211 {len(files['long.txt'])} 29999 [More: 209993] 'Some words.'\nlong.txt []\n"
 
 
 def test_variables_last_between_steps_errors_and_launches(session):

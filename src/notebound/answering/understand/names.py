@@ -67,7 +67,7 @@ class Names:
         """The documents that a proper name points at, unless the others use it as much; and whether it is
         their own. A name in a headline is only a topic, unless the document is of some kind, as a lease is.
         """
-        introduced, filed = self.introduced(name), {*self.in_paths([name]), *self._listed_as(name)}
+        introduced, filed = self.introduced(name), {*self.in_paths([name]), *self.listed_as(name)}
         own = filed | {source for source, is_own in introduced.items() if is_own}
         own |= {each.source for each in self._titled(name) if kinds_of(each.title)}
         if own and self.share_in(name.terms, own) >= MOSTLY:
@@ -106,13 +106,13 @@ class Names:
 
     def called(self, word: Word) -> set[str]:
         """The documents that have the word in their path or title."""
-        return {*(each.source for each in self._titled(word)), *self.in_paths([word]), *self._listed_as(word)}
+        return {*(each.source for each in self._titled(word)), *self.in_paths([word]), *self.listed_as(word)}
 
     def _titled(self, word: Word) -> list[Passage]:
         clauses = [Clause(word.terms, "title"), Clause(word.terms, "name")]
         return self._library.search(clauses, _MOST_TITLES, sources=self._sources, openings=True)
 
-    def _listed_as(self, word: Word) -> list[str]:
+    def listed_as(self, word: Word) -> list[str]:
         """The documents whose entry in a bibliography has the word as its key, first author or title."""
         if word not in self._listed:
             name = squeezed(word.text)

@@ -147,7 +147,9 @@ def _described(names: Names, reference: Reference, named: list[_Mention]) -> set
         if 2 * sum(source in each for each in fits) > len(fits) and names.is_a(source, reference.kind)
     }
     best = {source for source, score in scores.items() if score == max(scores.values())}
-    is_theirs = any(names.share_in(word.terms, best) >= MOSTLY for word in telling)
+    is_theirs = any(
+        best <= set(names.listed_as(word)) or names.share_in(word.terms, best) >= MOSTLY for word in telling
+    )
     is_called = best <= set.intersection(*called) and all(word.text.islower() for word in telling)
     return best if len(best) <= _MOST_DESCRIBED and (is_theirs or is_called) else set()
 

@@ -58,8 +58,11 @@ async def _whole_text(call: Caller, arguments: Arguments) -> str:
 
 
 async def _hits(call: Caller, arguments: Arguments) -> list[dict[str, object]]:
-    hits = (await call(arguments)).data["evidence"]
-    return [{key: hit[key] for key in ("source", "quote", "strong")} for hit in hits]
+    findings = (await call(arguments)).data["findings"]
+    return [
+        {"source": hit["source"], "quote": hit["quote"], "strong": not at and "sure" in findings}
+        for at, hit in enumerate(findings.get("evidence", ()))
+    ]
 
 
 async def _citation(call: Caller, arguments: Arguments) -> str:
