@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -140,6 +141,28 @@ def test_an_absent_subject_is_declined_with_the_nearest_miss(shelf):
     assert not findings.found
     assert findings.searched == ("parking", "permit", "cost", "quarry")
     assert "north quarry" in findings.evidence[0].quote
+
+
+def test_a_question_with_no_words_finds_nothing(shelf):
+    assert not answer(shelf(TOWN), "???").found
+
+
+def test_words_that_are_only_struck_out_are_found_but_never_sure(shelf):
+    terms = {"terms.md": "~~The deposit is £200.~~ Music must stop by eleven. The hirer clears all rubbish."}
+    findings = answer(shelf(terms), "How much is the deposit?")
+    assert (findings.found, findings.sure, findings.value) == (True, False, "")
+    assert "struck out" in findings.doubts[0]
+
+
+def test_a_row_is_of_its_sheet(tmp_path):
+    book = openpyxl.Workbook()
+    for branch, cost in (("Leith", 410), ("Perth", 380), ("Wick", 455)):
+        sheet = book.create_sheet(branch)
+        sheet.append(["Item", "Cost"])
+        sheet.append(["Heating", cost])
+    book.save(tmp_path / "costs.xlsx")
+    findings = Pipeline(Library(tmp_path)).answer("What does heating cost in Perth?")
+    assert findings.evidence[0].quote == "Heating | 380"
 
 
 def test_sources_narrow_the_search_and_its_trails(shelf):

@@ -87,6 +87,8 @@ class Pipeline:
 
     def outcome(self, query: Query, last: Last | None = None) -> tuple[Outcome, list[Link]]:
         """With the documents that the answer may need together."""
+        if not query.terms.all:
+            return decide(query, [], [], None), []
         if facts := own_facts(query, self.library):
             return decide(query, facts, facts, None), []
         words = Words(query, self.library.document)

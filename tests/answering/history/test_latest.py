@@ -129,6 +129,13 @@ def test_an_amendment_comes_before_its_clause_and_touches_nothing_else(ask):
     assert sources(ask(LEASES, "What is the deposit in the Alder lease?")) == ["Alder lease.txt"]
 
 
+def test_an_amendment_of_another_clause_needs_more_than_a_shared_word(ask):
+    change = AMENDMENT.format(" on 5 May 2022", "1. Clause 1 is replaced by: The Tenant shall keep a key.")
+    answer = ask(LEASES | {"scan 7.txt": change}, "May animals be kept under the Alder lease?")
+
+    assert sources(answer)[0] == "Alder lease.txt"
+
+
 def test_amendments_come_in_their_order_or_as_of_no_known_order(ask):
     change = "1. The sum in Section 1 is increased to £1,800."
     later = ask(

@@ -79,6 +79,13 @@ def test_a_follow_up_and_the_users_period_choose_other_rows(tmp_path):
     assert agent.run("And for Fern Care?").value == "$150"
 
 
+def test_a_verb_that_starts_the_files_name_stays_in_a_follow_up(tmp_path):
+    agent = Agent(write_files(tmp_path / "books", {"spending.csv": f"Spending\n\n{EXPENSES}", "a.md": STAFF}))
+
+    assert agent.run("How much did we spend on heating?").value == "$1,885"
+    assert agent.run("And since February?").value == "$475"
+
+
 def test_each_group_has_its_own_total(ask):
     assert "- Heating: $1,885\n- Office: $60\n- Grounds: $150" in ask("Total by category").text
 

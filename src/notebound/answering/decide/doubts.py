@@ -49,8 +49,14 @@ def doubts_on_a_verdict(query: Query, candidate: Candidate) -> list[str]:
     return [*_of_the_text(query, candidate), *_of_the_subject(query, candidate, around)]
 
 
+def is_withdrawn(query: Query, candidate: Candidate) -> bool:
+    """Whether some of the question's words are only in text that is struck out."""
+    text = candidate.window.text
+    return STRUCK_OUT in text and not query.terms.held_by(text).keys() <= candidate.held.keys()
+
+
 def _of_the_text(query: Query, candidate: Candidate) -> Iterator[str]:
-    if STRUCK_OUT in candidate.answering and not candidate.value:
+    if is_withdrawn(query, candidate) or (STRUCK_OUT in candidate.answering and not candidate.value):
         yield "Words of this passage are struck out."
     start, end = candidate.quoted
     for reason in {

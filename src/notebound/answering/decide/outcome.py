@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from notebound.answering.candidate import Candidate
-from notebound.answering.decide.doubts import doubts_about
+from notebound.answering.decide.doubts import doubts_about, is_withdrawn
 from notebound.answering.findings import Shape
 from notebound.answering.understand.query import Query
 from notebound.answering.understand.terms import together
@@ -68,7 +68,7 @@ def decide(query: Query, ranked: list[Candidate], pool: Sequence[Candidate], jud
         ranked = _judged(judge, query, ranked)
     best = ranked[0]
     signals = _signals(query, ranked, pool)
-    if not _is_found(best, signals):
+    if not (_is_found(best, signals) or is_withdrawn(query, best)):
         return Outcome(
             [best], False, doubts=best.doubts or _lacking(query, best), others=ranked[1:], signals=signals
         )

@@ -13,7 +13,7 @@ from notebound.documents.text.sentences import Span
 _IS_NAMED = re.compile(
     r"(?i)\b(?:first|second|third|fourth|fifth) (?:amendment|addendum)|(?:amendment|addendum) (?:no\.? ?)?\d"
 )
-_HALF = 0.5
+_HALF, _NEARLY_ALL = 0.5, 0.8
 _MOST_PARAGRAPHS = 2
 
 
@@ -75,11 +75,16 @@ def _changes(answered: Answered, name: str, source: str, clause: Span | None) ->
     amendment, (first, last) = library.document(name), best.said or best.quoted
     if cited := list(amendments.changes_to(amendment, library.document(source), clause) if clause else ()):
         return cited
+
+    def is_on_it(words: str) -> bool:
+        is_of_another_clause = clause and amendments.cited_clauses(words)
+        return terms.share(terms.held_by(words)) > (_NEARLY_ALL if is_of_another_clause else _HALF)
+
     return [
         (start, end)
         for start, end in amendments.paragraphs(amendment)
         if amendments.is_operative(words := amendment.text[start:end])
-        if (name == best.source and start < last and first < end) or terms.share(terms.held_by(words)) > _HALF
+        if (name == best.source and start < last and first < end) or is_on_it(words)
     ]
 
 

@@ -66,10 +66,10 @@ _FRAMES = (
     rf"(?:what |when )?{_CASES}(?: (?-i:[a-z]+)){{0,5}}? (?:{_ON}|of|to|for|where|when|in which) {_X}",
     rf"{_CASES} (?:that |which |(?=[a-z]+ing ))?(?={_SPOKEN} ){_X}",
     rf"(?:.+? )?(?:said|decided|agreed) {_ON} {_X}",
+    rf"(?:time|occasion)s? (?:that )?{_X}",
     rf"(?:the )?(?:work|idea|story|question|subject|topic|matter|move|switch|plans?) (?:on|of|to|for) {_X}",
     rf"(?P<subject>.+?) (?:that |which )?(?:we|I|they|the \w+) (?:(?:was|were|has|have|had|been) )*"
     rf"(?:told (?:about|of)|{_SPOKEN})",
-    rf"(?:time|occasion)s? (?:that )?{_X}",
     rf"(?:(?:we|I|they|you|anyone|the \w+) )?(?:first |{_LAST} )?{_SPOKEN} (?!at |in |by ){_X}",
     rf"(?P<subject>.+?) (?:(?:was|were|is|are|has|have|been|first|{_LAST}) )*(?:discussed|mentioned|raised"
     r"|considered|proposed|suggested|brought up|c[oa]mes? up|appear\w*)(?: (?:at|in|by)(?: .+)?)?",

@@ -177,7 +177,9 @@ class Names:
         found = self.uses(word)
         uses = [use for use in found if not (use["stop"] and use["word"].istitle())]
         if not uses:
-            return word.text != word.text.lower() or bool(self.in_paths([word]) and not found)
+            return word.text != word.text.lower() or bool(
+                self.in_paths([word]) and not self.mentions(word.terms)
+            )
         named = sum(use["word"] != use["word"].lower() for use in uses)
         roles = sum(bool(use["article"]) and not use["next"].isupper() for use in uses)
         return named >= _CAPITALISED * len(uses) and 2 * roles <= len(uses)

@@ -64,7 +64,7 @@ def _subject(text: str) -> str:
 
 def _sections(document: Document) -> Iterator[tuple[int, int, tuple[str, ...], Table | None]]:
     """The stretches between headings, pages and the edges of tables, without the furniture."""
-    headings = {heading.start: heading for heading in document.headings}
+    headings = {heading.start: heading for heading in (*_sheet_names(document), *document.headings)}
     clauses = {clause.start: clause for clause in document.clauses}
     tables = {table.start: table for table in document.tables}
     furniture = dict(document.furniture)
@@ -98,6 +98,13 @@ def _sections(document: Document) -> Iterator[tuple[int, int, tuple[str, ...], T
         trail = [*outer, headings[edge]] if edge in headings else outer
         table = tables.get(edge, table if table and edge < table.end else None)
         previous = edge
+
+
+def _sheet_names(document: Document) -> list[Heading]:
+    """Among several sheets, a row is of the month or the branch that its sheet is named for."""
+    sheets = [part for part in document.parts if part.label.startswith("sheet ")]
+    names = [Heading(start=each.start, level=0, text=each.label.removeprefix("sheet ")) for each in sheets]
+    return names if len(names) > 1 else []
 
 
 def _is_bare(text: str, heading: Heading, end: int) -> bool:
