@@ -54,6 +54,8 @@ class Example:
     signals: list[Signals]
     is_right: list[bool]
     weight: float = 1
+    on_top_of: str = ""
+    """The table whose score the fitted one is added to."""
 
 
 def query_for(asked: Asked) -> Query:
@@ -87,7 +89,7 @@ def for_pool(family: str, asked: Asked) -> Iterator[Example]:
     return choice(family, asked, pool_for(asked))
 
 
-def for_short_list(family: str, asked: Asked) -> Iterator[Example]:
+def for_rank(family: str, asked: Asked) -> Iterator[Example]:
     rank(query_for(asked), pool := pool_for(asked), asked.pipeline.meaning)
     return choice(family, asked, [each for each in pool if "reranker" in each.signals])
 
@@ -101,9 +103,9 @@ def pool_for(asked: Asked) -> list[Candidate]:
 
 def outcome_for(asked: Asked) -> Outcome:
     """Worked out again only once the ranking has changed."""
-    if getattr(asked, "ranked_by", None) != WEIGHTS["rank"]:
+    if getattr(asked, "ranked_by", None) != (ranking := WEIGHTS["rank"] | WEIGHTS["read"]):
         asked.outcome, _ = asked.pipeline.outcome(query_for(asked), asked.last)
-        asked.ranked_by = dict(WEIGHTS["rank"])
+        asked.ranked_by = ranking
     return asked.outcome
 
 
@@ -123,11 +125,10 @@ def for_link(family: str, asked: Asked) -> Iterator[Example]:
             trail.choose(options[-1][0], weigh("link", options[-1][1]))
 
 
-def for_rank(family: str, asked: Asked) -> Iterator[Example]:
+def for_read(family: str, asked: Asked) -> Iterator[Example]:
     outcome = outcome_for(asked)
-    return choice(
-        family, asked, [e for e in (*outcome.leading[:1], *outcome.others) if "reader" in e.signals]
-    )
+    read = [each for each in (*outcome.leading[:1], *outcome.others) if "reader" in each.signals]
+    return (replace(each, on_top_of="rank") for each in choice(family, asked, read))
 
 
 def for_sure(family: str, asked: Asked) -> Iterator[Example]:
@@ -149,12 +150,12 @@ TABLES: dict[str, Callable[[str, Asked], Iterator[Example]]] = {
     "link": for_link,
     "found_by_words": for_found,
     "pool": for_pool,
-    "short_list": for_short_list,
     "rank": for_rank,
+    "read": for_read,
     "sure": for_sure,
     "found": for_found,
 }
-WITH_MODELS = ("pool", "short_list", "rank", "sure", "found")
+WITH_MODELS = ("pool", "rank", "read", "sure", "found")
 
 
 def fit(table: str, examples: list[Example]) -> None:
@@ -162,6 +163,7 @@ def fit(table: str, examples: list[Example]) -> None:
     names, sizes = list(WEIGHTS[table]), Counter(each.family for each in examples)
     rows = [np.array([[s.get(name, 0) for name in names] for s in each.signals], float) for each in examples]
     marks = [np.array(each.is_right) for each in examples]
+    bases = [np.array([weigh(e.on_top_of, s) for s in e.signals]) if e.on_top_of else 0 for e in examples]
     if "bias" in names:
         rows, marks = [np.vstack([x, 0 * x]) for x in rows], [np.append(y, ~y) for y in marks]
     # No family counts for more than a usual one, however many questions it has.
@@ -174,8 +176,9 @@ def fit(table: str, examples: list[Example]) -> None:
     weights = np.zeros(len(names))
     for _ in range(15):
         slope, curve = decay @ weights, decay + 1e-6 * np.eye(len(names))
-        for x, y, count in zip(rows, marks, counts, strict=True):
-            chances = np.exp(x @ weights - max(x @ weights)) + 1e-12
+        for x, y, base, count in zip(rows, marks, bases, counts, strict=True):
+            scores = base + x @ weights
+            chances = np.exp(scores - max(scores)) + 1e-12
             chances /= chances.sum()
             centred = x - chances @ x
             slope -= count * (chances * y / chances[y].sum()) @ centred
@@ -238,8 +241,7 @@ class Remembering:
 def remembering(known: MutableMapping) -> Meaning:
     meaning = PROCESS.meaning("on")
     roles = {
-        role: Remembering(role, getattr(meaning, role), known)
-        for role in ("reranker", "referee", "reader", "judge")
+        role: Remembering(role, getattr(meaning, role), known) for role in ("reranker", "reader", "judge")
     }
     return replace(meaning, multilingual=None, **roles)
 

@@ -15,7 +15,6 @@ WIDTH = 64
 HEADS = {
     "embedder": {},
     "reranker": {"pooler.dense": WIDTH, "classifier": 1},
-    "referee": {"pooler.dense": WIDTH, "classifier": 1},
     "reader": {"qa_outputs": 2},
 }
 SETTING = {role: f"acme/{role}" for role in HEADS}

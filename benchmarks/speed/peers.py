@@ -21,12 +21,11 @@ bm25s.BM25().index(tokens, show_progress=False)
 _TORCH = """
 import pathlib, sys, torch, transformers
 from sentence_transformers import CrossEncoder, SentenceTransformer
-question, folder, embedder, reranker, referee, reader, judge = sys.argv[1:]
+question, folder, embedder, reranker, reader, judge = sys.argv[1:]
 text = pathlib.Path(folder, "getpass.rst.txt").read_text() * 4
-pairs = [(question, text[at : at + 400]) for at in range(0, 12 * 400, 400)]
+pairs = [(question, text[at : at + 400]) for at in range(0, 8 * 400, 400)]
 SentenceTransformer(embedder).encode([question])
 CrossEncoder(reranker).predict(pairs)
-CrossEncoder(referee).predict(pairs[:6])
 CrossEncoder(judge).predict(pairs[:1])
 tokens = transformers.AutoTokenizer.from_pretrained(reader)(pairs[:3], padding=True, return_tensors="pt")
 with torch.inference_mode():
@@ -51,8 +50,8 @@ def bm25s(python, case):
 
 
 def sentence_transformers(python, case):
-    """It loads the same five models from disk, and gives each a question's work. It searches nothing."""
-    names = [chosen(role).name for role in ("embedder", "reranker", "referee", "reader", "entailment")]
+    """It loads the same four models from disk, and gives each a question's work. It searches nothing."""
+    names = [chosen(role).name for role in ("embedder", "reranker", "reader", "entailment")]
     case.run(python, "-c", _FETCH, *names, HF_HUB_DISABLE_TELEMETRY="1")
     return case.run(python, "-c", _TORCH, QUESTIONS[1][0], case.folder, *names, HF_HUB_OFFLINE="1")
 

@@ -18,7 +18,7 @@ from notebound.answering.findings import Findings
 from notebound.answering.history.asking import Asking
 from notebound.answering.history.latest import with_the_latest_word
 from notebound.answering.neural.meaning import Meaning
-from notebound.answering.rank import SHORT_LIST, rank, rescored
+from notebound.answering.rank import rank, rescored
 from notebound.answering.read.exact import own_facts, with_a_sum
 from notebound.answering.read.spans import read_by_words, read_with
 from notebound.answering.retrieve.links import Link, linked
@@ -36,6 +36,7 @@ from notebound.evidence.verdicts.values import Opinions
 
 _MOST_NAMED = 5
 _MOST_READ = 3
+_BY_WORDS = 12
 _CHAIN = 0.0
 """From these odds of a second document, no one passage answers, and the models have nothing to add."""
 
@@ -178,10 +179,10 @@ class Pipeline:
 
 
 def _ranked_and_read(query: Query, candidates: list[Candidate], meaning: Meaning | None) -> list[Candidate]:
-    ranked = rank(query, candidates, meaning) if meaning else candidates[: 2 * SHORT_LIST]
+    ranked = rank(query, candidates, meaning) if meaning else candidates[:_BY_WORDS]
     most = _MOST_READ if meaning else 0
     for each in ranked[most:]:
         read_by_words(query, each)
     if meaning:
         read_with(meaning.reader, query, ranked[:most])
-    return [*rescored(ranked[:most]), *ranked[most:]]
+    return [*rescored(ranked[:most], "rank", "read"), *ranked[most:]]

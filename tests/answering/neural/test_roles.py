@@ -23,9 +23,8 @@ def test_each_model_tells_the_answer_from_another_text(small_models):
     for embedder in (meaning.embedder, meaning.multilingual):
         right, wrong = embedder.embed(TEXTS) @ embedder.embed([QUESTION])[0]
         assert right > 0.5 > 0.3 > wrong
-    for reranker in (meaning.reranker, meaning.referee):
-        right, wrong = reranker.rerank([(QUESTION, text) for text in TEXTS])
-        assert right > 1 > -1 > wrong
+    right, wrong = meaning.reranker.rerank([(QUESTION, text) for text in TEXTS])
+    assert right > 1 > -1 > wrong
     (right, *_), (wrong, *_) = meaning.reader.read([(QUESTION, "Harbour. ", text) for text in TEXTS])
     assert TEXTS[0][right.start : right.end].strip() in ("340 metres", "340 metres long")
     assert right.odds > 0 > wrong.odds
@@ -75,6 +74,11 @@ def test_a_kind_of_model_that_cannot_be_built_is_named(tmp_path):
         (tmp_path / name).write_text("{}")
     with pytest.raises(NoteboundError, match=r"t5.*Choose one of type bert"):
         prepare(Local(str(tmp_path)))
+
+
+def test_a_stored_referee_is_the_reranker():
+    Settings().set("small_models", {"referee": "acme/slow", "reranker": "acme/quick"})
+    assert chosen("reranker").name == "acme/slow"
 
 
 def test_a_wrong_role_in_the_settings_names_the_right_ones():

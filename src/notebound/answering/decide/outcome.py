@@ -7,6 +7,7 @@ from typing import Protocol
 from notebound.answering.candidate import Candidate
 from notebound.answering.decide.doubts import doubts_about, is_withdrawn
 from notebound.answering.findings import Shape
+from notebound.answering.rank import RELEVANT
 from notebound.answering.understand.query import Query
 from notebound.answering.understand.terms import together
 from notebound.answering.weights import WEIGHTS, Signals, chances, weigh
@@ -90,7 +91,7 @@ def _is_found(best: Candidate, signals: Signals) -> bool:
 def _clauses(ranked: list[Candidate], pool: Sequence[Candidate]) -> list[Candidate]:
     """All that are on the topic: first those under a heading of its name, in their order."""
     headed = [each for each in pool if each.signals["heading"] >= _EVEN and each.signals["share"] >= _ALL]
-    fitting = [each for each in ranked if each.signals.get("reranker", -1) > 0]
+    fitting = [each for each in ranked if each.signals.get("reranker", RELEVANT) > RELEVANT]
     worded = [each for each in pool if each.signals["own"] >= _ALL]
     return list(dict.fromkeys([*sorted(headed, key=lambda e: (e.source, e.window.start)), *fitting, *worded]))
 
@@ -104,7 +105,7 @@ def _judged(judge: Judge, query: Query, ranked: list[Candidate]) -> list[Candida
         opinions += judge.opinions([_case(query, heard[-1])])
     for each, odds in zip(heard, opinions, strict=True):
         each.signals |= {"opinion": odds, "outvoted": max(opinions) - odds}
-        each.score += weigh("rank", {"outvoted": each.signals["outvoted"]})
+        each.score += weigh("read", {"outvoted": each.signals["outvoted"]})
     first = sorted(heard, key=lambda each: (each.signals["opinion"] != CERTAIN, -each.score))
     return list(dict.fromkeys([*first, *ranked]))
 
@@ -153,7 +154,8 @@ def _weaknesses(query: Query, best: Candidate, signals: Signals) -> list[str]:
 
 
 def _lacking(query: Query, best: Candidate) -> list[str]:
-    missing = [word for word in query.terms.words if best.held.keys().isdisjoint(word.terms)]
+    asking = (word for word in query.terms.words if word.text in query.question)
+    missing = [word for word in asking if best.held.keys().isdisjoint(word.terms)]
     rarest = sorted(missing, key=lambda word: -max(query.terms.weights.get(term, 0) for term in word.terms))[
         :3
     ]

@@ -15,6 +15,7 @@ from notebound.answering.history.quotes import Mention, quoted_spans
 from notebound.answering.history.records import time_at
 from notebound.answering.history.stages import Stages
 from notebound.answering.history.subject import Part, parts_of
+from notebound.answering.rank import RELEVANT, rescored
 from notebound.answering.retrieve.words import Words
 from notebound.answering.understand.query import Query
 from notebound.documents.dating.dates import dates_of
@@ -25,8 +26,7 @@ from notebound.errors import Outdated
 MOST_CASES = 2000
 _MOSTLY = 0.5
 _A_GOOD_PART = 0.45
-_CLOSE = 0.0
-"""The reranker's odds from which a passage is a case without the words."""
+_MOST_RERANKED = 16
 
 
 @dataclass(frozen=True)
@@ -163,10 +163,10 @@ def _with_meaning(stages: Stages, query: Query, parts: list[Part], mentions: lis
         return has_names and (each.source, each.window.passage.start) not in known
 
     pool = stages.by_meaning(words, list(filter(is_new, words.search(stages.library))))
-    near = [each.window for each in pool if is_new(each)]
+    near = [each.window for each in rescored(pool, "pool") if is_new(each)][:_MOST_RERANKED]
     pairs = [(query.text, each.background + each.prose) for each in near]
     odds = stages.meaning.reranker.rerank(pairs) if near else []
-    close = (window for window, each in zip(near, odds, strict=True) if each > _CLOSE)
+    close = (window for window, each in zip(near, odds, strict=True) if each > RELEVANT)
     return [*mentions, *(Mention(window.passage, [], parts, (window.start, window.end)) for window in close)]
 
 

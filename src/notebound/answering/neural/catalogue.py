@@ -56,12 +56,14 @@ _DEFAULTS = msgspec.convert(
 )
 ROLES = tuple(_DEFAULTS)
 FOR_QUESTIONS = tuple(role for role in ROLES if not _DEFAULTS[role].optional)
-_MAY_BE_REMOTE = ("embedder", "reranker", "referee", "multilingual")
+_MAY_BE_REMOTE = ("embedder", "reranker", "multilingual")
 
 
 def chosen(role: str) -> Local | Remote:
     """The model that the settings name for the role, or else ours."""
     named = Settings().get(SETTING, dict[str, str | Remote], {})
+    # Stored settings may have the two rerankers of 0.1.0, of which this one had the last word.
+    named = {"reranker" if name == "referee" else name: named[name] for name in sorted(named, reverse=True)}
     if unknown := sorted(named.keys() - set(ROLES)):
         raise UsageError(f'The setting "{SETTING}" has no role {unknown[0]}. There are: {", ".join(ROLES)}.')
     model, default = named.get(role), _DEFAULTS[role]

@@ -30,8 +30,6 @@ HINT = f"Questions are matched by their words alone. To match their meaning too,
 class Meaning:
     embedder: "Embedder"
     reranker: "Reranker"
-    referee: "Reranker"
-    """A slower reranker, for the short list."""
     reader: "Reader"
     judge: "LocalJudge | None"
     multilingual: "Embedder | None" = None
@@ -75,8 +73,7 @@ def load_meaning() -> Meaning:
     assert isinstance(reader, Local) and isinstance(entailment, Local)
     return Meaning(
         _embedder("embedder"),
-        _reranker("reranker"),
-        _reranker("referee"),
+        _reranker(),
         Reader(reader.folder),
         LocalJudge(entailment.folder) if takes_the_adapter(entailment) else None,
         None if missing(["multilingual"]) else _embedder("multilingual"),
@@ -91,10 +88,10 @@ def _embedder(role: str) -> "Embedder":
     return LocalEmbedder(model.folder) if isinstance(model, Local) else _server(model)
 
 
-def _reranker(role: str) -> "Reranker":
+def _reranker() -> "Reranker":
     from notebound.answering.neural.roles import LocalReranker
 
-    model = chosen(role)
+    model = chosen("reranker")
     return LocalReranker(model.folder) if isinstance(model, Local) else _server(model)
 
 

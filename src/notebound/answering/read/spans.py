@@ -40,17 +40,19 @@ def read_by_words(query: Query, candidate: Candidate) -> None:
 
 
 def read_with(reader: "Reader", query: Query, candidates: list[Candidate]) -> None:
+    if query.is_open:  # It has learnt to pick out a few words.
+        for candidate in candidates:
+            candidate.signals["reader"] = 0
+        return
     cases = [
         (query.put_to(w.background + w.prose), w.background, w.prose) for w in (c.window for c in candidates)
     ]
     for candidate, picks in zip(candidates, reader.read(cases), strict=True):
         unnumbered = without_clause_numbers(candidate.window.prose)
         picks = [pick for pick in picks if gives_value(query, unnumbered[pick.start : pick.end])]
-        # It has learnt to pick out words, and none answer a question of yes or no.
-        is_open = query.wanted in ("verdict", "clauses")
-        odds = 0 if is_open else picks[0].odds if picks else _ODDS[0]
+        odds = picks[0].odds if picks else _ODDS[0]
         candidate.signals["reader"] = min(max(odds, _ODDS[0]), _ODDS[1])
-        if picks and not is_open:
+        if picks:
             _take(query, candidate, picks)
 
 

@@ -56,7 +56,7 @@ def only_value(query: Query, text: str) -> str:
 def cell_value(query: Query, candidate: Candidate, picked: str = "") -> str:
     """A row's one cell under the year or the header that was asked for, or else the one that was `picked`."""
     row, terms = candidate.window.row, query.terms
-    if not row or query.wanted in ("verdict", "clauses"):
+    if not row or query.is_open:
         return ""
     cells = [cell for cell in row.cells if unstruck(cell.text).strip() and cell.text != row.label]
     if query.years and any(years_in(cell.header) for cell in cells):

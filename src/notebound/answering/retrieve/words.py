@@ -122,6 +122,9 @@ class Words:
             "named": terms.part_asked(passage.title.partition("(")[0]) == 1,
             "row": bool(window.row),
             "length": 1 if window.row else min(1, 2 * len(text) / LONGEST),
+            "figures": query.wanted == "figure"
+            and min(1, 3 * sum(map(str.isdigit, told)) / (len(told) or 1)),
+            "asks": told.endswith("?"),
             "opening": passage.start == 0,
             "no_value": not gives_value(query, text),
             "other_period": bool(other_period(query, passage.source, candidate.document, told)),

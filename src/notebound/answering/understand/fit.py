@@ -5,6 +5,7 @@ import re
 from notebound.answering.understand.cues import find_cues
 from notebound.answering.understand.names import years_of
 from notebound.answering.understand.query import Query
+from notebound.answering.understand.wording import fiscal_years
 from notebound.documents.text.document import Document
 from notebound.documents.text.periods import find_dates, find_years, quarters_in, years_in
 from notebound.documents.text.quantities import quantities
@@ -52,6 +53,9 @@ def other_period(query: Query, source: str, document: Document, text: str) -> st
     """The period of a text that is not of the one asked for. One that names none is of its document's."""
     if query.quarters and (given := quarters_in(text) or quarters_in(source)) and not given & query.quarters:
         return ", ".join(f"Q{quarter}" for quarter in sorted(given))
+    asked, given = fiscal_years(query.request.typed), fiscal_years(text)
+    if asked and given and not given & asked:
+        return ", ".join(f"FY{year}" for year in sorted(given))
     if query.years and not (years := years_in(text) or years_of(source, document)) & query.years:
         return ", ".join(map(str, sorted(years))) or "no year that it names"
     return ""

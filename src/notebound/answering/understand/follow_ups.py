@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from notebound.answering.understand.wording import ASKING, Word, joined, words_of
 from notebound.documents.text.periods import years_in
+from notebound.documents.text.sentences import split_sentences
 
 _GOES_ON = re.compile(
     r"(?i)^(?:(?:and|ok|okay|so|but|now)\b,? )*(?:what|how) about |^(?:and|same for|also)\b,? "
@@ -13,6 +14,7 @@ _ANOTHER_YEAR = re.compile(
     r"(?:in |for )?(?:(?:a|the|one) year (?:before|earlier|after|later)(?: that)?"
     r"|(?:the )?(?:previous|prior|next|following) year)"
 )
+_OWNING = ("his", "her", "their")
 _MOST_IN_A_FRAGMENT = 4
 _MOST_IN_A_TOPIC = 4
 
@@ -66,12 +68,12 @@ def goes_on(text: str, language: str) -> bool:
 
 
 def leans_back(text: str, language: str) -> bool:
-    return _pronoun(words_of(text, language)) is not None
+    return _pronoun(text, language) is not None
 
 
 def with_topic(text: str, before: str, language: str) -> str:
     """With the topic of the question before in place of its pronoun."""
-    pronoun = _pronoun(words_of(text, language))
+    pronoun = _pronoun(text, language)
     topic = [
         word.text
         for word in words_of(before, language)
@@ -82,15 +84,17 @@ def with_topic(text: str, before: str, language: str) -> str:
     return f"{text[: pronoun.start]}{' '.join(topic[:_MOST_IN_A_TOPIC])}{text[pronoun.end :]}"
 
 
-def _pronoun(words: list[Word]) -> Word | None:
-    """In "Can Acme raise its prices?" the pronoun has what it needs."""
+def _pronoun(text: str, language: str) -> Word | None:
+    """In "Can Acme raise its prices?" the pronoun has what it needs. "That is fine." asks nothing."""
+    asking = next((start for start, end in split_sentences(text) if text[end - 1] == "?"), 0)
+    words = [word for word in words_of(text, language) if word.start >= asking]
     for index, word in enumerate(words):
         stands_alone = word.is_a("demonstratives") and (index + 1 == len(words) or words[index + 1].is_small)
         if (word.is_a("personal") or stands_alone) and word.text != "IT":
             named = (
                 each for each in words[:index] if not each.is_small and not each.is_a("everyday", "measures")
             )
-            return word if len(list(named)) <= 1 else None
+            return word if len(list(named)) <= (word.text not in _OWNING) else None
     return None
 
 

@@ -139,11 +139,15 @@ class Names:
         return any(set(analyse(each.title, word.language)) - stop <= set(word.terms) for each in titled)
 
     def in_paths(self, words: Sequence[Word]) -> list[str]:
-        """The files with these words run together: "BESTBUY_2019" for "Best Buy", "PEPSICO" for "Pepsi"."""
+        """The files with these words run together: "BESTBUY_2019" for "Best Buy", "PEPSICO" for "Pepsi".
+
+        Not "spending" for "spend", which is only another form of the word.
+        """
         joined = "".join(split_words(" ".join(word.text for word in words)))
 
         def fits(part: str) -> bool:
-            return part == joined or (len(joined) >= _SHORTEST_START and part.startswith(joined))
+            is_longer = len(joined) >= _SHORTEST_START and part.startswith(joined)
+            return part == joined or (is_longer and not re.fullmatch(".?(?:ing|ed)", part[len(joined) :]))
 
         return [
             source for source in self.files if joined in source.lower() and any(map(fits, path_words(source)))
@@ -177,9 +181,7 @@ class Names:
         found = self.uses(word)
         uses = [use for use in found if not (use["stop"] and use["word"].istitle())]
         if not uses:
-            return word.text != word.text.lower() or bool(
-                self.in_paths([word]) and not self.mentions(word.terms)
-            )
+            return word.text != word.text.lower() or bool(self.in_paths([word]) and not found)
         named = sum(use["word"] != use["word"].lower() for use in uses)
         roles = sum(bool(use["article"]) and not use["next"].isupper() for use in uses)
         return named >= _CAPITALISED * len(uses) and 2 * roles <= len(uses)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import Literal
 
 from notebound.answering.understand.cues import find_cues
@@ -18,8 +19,8 @@ from notebound.documents.text.periods import quarters_in, years_in
 from notebound.documents.text.sentences import split_sentences
 from notebound.documents.text.terms import analyse, stop_terms
 
-Wanted = Literal["figure", "time", "verdict", "clauses", ""]
-"""A verdict is a yes or a no. Clauses are all that is said on a topic."""
+Wanted = Literal["figure", "time", "verdict", "account", "clauses", ""]
+"""A verdict is a yes or a no, and an account says how or why. Clauses are all that is said on a topic."""
 
 _SAYS_ABOUT = re.compile(
     r"(?i)^what (?:does|do|is|did)\b.{0,80}?\b(?:say|said|state|provide) (?:about|on|regarding|of) (.+?)\W*$"
@@ -51,6 +52,11 @@ class Query:
         """No other word can stand in for one."""
         self.length = min(2, max(0, len(self.text.split()) / _USUAL_WORDS - 1))
         """0 for a question of the usual length, and at most 2."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it takes sentences to answer it, and no few words will do."""
+        return self.wanted in ("verdict", "account", "clauses")
 
     @cached_property
     def spelt_out(self) -> str:
@@ -125,6 +131,10 @@ def _wanted(question: str, language: str) -> Wanted:
             return "verdict"
         case "time":
             return "time"
+        case "reason":
+            return "account"
+        case "which" if any(a.is_a("manner") and b.is_small for a, b in pairwise(words)):
+            return "account"
         case "which" | "" if not any(word.text.lower() in ("which", "how") for word in words[:2]):
             for word in words[:_OPENING_WORDS]:
                 if word.is_a("quantities", "dates"):

@@ -62,7 +62,7 @@ def find_scope(library: Library, text: str, language: str, among: Sequence[str] 
         inside = [each for each in named if any(_is_in(word, each.span) for word in reference.words)]
         if sources := _described(names, reference, inside):
             # What stands between a name and a kind may be the rest of the question.
-            span = inside[0].span if inside and not reference.is_aside else reference.span
+            span = inside[0].span if inside and reference.kind and not reference.is_aside else reference.span
             mentions.append(_Mention(sources, span, True))
         elif unknown := _unknown_name(names, reference):
             return Scope(unknown=unknown)

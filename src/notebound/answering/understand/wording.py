@@ -20,13 +20,16 @@ _REQUEST = re.compile(
     rf"""(?:^{_POLITE}(?:find(?![ ]out)|check|look[ ]up|work[ ]out|determine|identify|give[ ]me)
         | (?:^|[,;]?[ ](?:(?:and|so|but)[ ])?)
           (?: {_POLITE}(?:find[ ]out|tell[ ]me|remind[ ]me|let[ ]me[ ]know)
-            | (?:I|we)(?:[ ]would[ ]like|['’]d[ ]like|[ ]want|[ ]need)[ ]to[ ](?:know|find[ ]out)
+            | (?:I|we)(?:[ ]would[ ]like|[ ]want|[ ]need)[ ]to[ ](?:know|find[ ]out)
             | I[ ](?:wonder|was[ ]wondering) | do[ ]you[ ]know
           )
         )[:,]?[ ](?:about[ ])?""".replace(_POLITE, _POLITE.replace(" ", "[ ]")),
     re.IGNORECASE | re.VERBOSE,
 )
 _COURTESY = re.compile(r"^(?:hi|hello|hey)[,!] |,? \b(?:please|thanks|thank you)(?=\W*$)", re.IGNORECASE)
+_IN_FULL = {"can't": "can not", "won't": "will not", "shan't": "shall not", "n't": " not"}
+_IN_FULL |= {"'ll": " will", "'ve": " have", "'re": " are", "'m": " am", "'d": " would"}
+_CONTRACTED = re.compile(r"(?i)(?:\b(?:ca|wo|sha))?n['’]t\b|(?<=[a-z])['’](?:ll|ve|re|m|d)\b", re.ASCII)
 _PLURAL = {"is": "are", "was": "were", "does": "do", "has": "have"}
 _NUMBERED = re.compile(r"^(?:Q(?:uestion)? ?)?\(?\d{1,3}[.):] |^[-*•] |^Q: ")
 _FISCAL = re.compile(r"(?i)\bFY ?['’]?(?:20)?(\d\d)(?=Q|\b)")
@@ -68,10 +71,15 @@ def plainly(text: str) -> str:
     text = " ".join(text[:LONGEST].split())
     text = " ".join(_FISCAL.sub(r"20\1 ", _NUMBERED.sub("", text)).split()).replace(" ?", "?")
     text = _COURTESY.sub("", text) or text
+    text = _CONTRACTED.sub(lambda found: _IN_FULL[found[0].lower().replace("’", "'")], text)
     if (request := _REQUEST.search(text)) and (asked := text[request.end() :].rstrip(".?! ")):
         background = text[: request.start()].rstrip(".")
         return f"{background}. {asked}?" if background else f"{asked}?"
     return text
+
+
+def fiscal_years(text: str) -> frozenset[int]:
+    return frozenset(2000 + int(year) for year in _FISCAL.findall(text))
 
 
 def language_of(text: str, spoken: list[str]) -> str:
@@ -97,7 +105,7 @@ def without(text: str, spans: Sequence[tuple[int, int]], language: str) -> str:
         after = words[indexes[-1] + 1] if last is not words[-1] else None
         start, filler = first.start, ""
         if before and last.text == "s":
-            filler = "the"
+            filler = "the" * (before.text.lower() != "the")
         elif before and after and before.is_a("auxiliaries") and not first.is_a("prepositions"):
             start, filler = (
                 max(before.start, position),

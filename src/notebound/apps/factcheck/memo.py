@@ -45,11 +45,7 @@ class Memo:
         return [known[keys[pair]] for pair in pairs]
 
     def around(self, meaning: Meaning) -> Meaning:
-        return replace(
-            meaning,
-            reranker=_Remembering(self, repr(chosen("reranker")), meaning.reranker),
-            referee=_Remembering(self, repr(chosen("referee")), meaning.referee),
-        )
+        return replace(meaning, reranker=_Remembering(self, repr(chosen("reranker")), meaning.reranker))
 
     def _run(self, statement: str, values: Sequence[tuple[str, ...]]) -> list[tuple[str, str]]:
         try:

@@ -43,11 +43,11 @@ class Offer:
     @property
     def is_far(self) -> bool:
         """Whether the search itself takes it to be on another matter."""
-        return self.odds < -10 and self.share < 0.25
+        return self.odds < -3.5 and self.share < 0.25
 
     @property
     def is_near(self) -> bool:
-        return self.odds > 3 or self.share >= 0.6
+        return self.odds > 0.3 or self.share >= 0.6
 
     def held_to(self, words: str, period: Period, quoted: Quoted | None = None) -> Claim:
         """The words as a claim that cites this, or a part of it."""

@@ -38,7 +38,7 @@ _DENIED = 0.8
 """Enough where an exact check agrees, or the passage has most of the statement's words."""
 _CERTAIN = 0.97
 """Needed of the best passage where it has few of them."""
-_UNRELATED = -6
+_UNRELATED = -2.3
 """The reranker's odds."""
 _UNLIKELY = 0.1
 _SOME, _HALF, _MOST = 0.25, 0.5, 0.6
