@@ -41,7 +41,7 @@ BY_WORDS = {"hotpotqa": 50, "2wiki": 30, "musique": 140, "multihop-rag": 36, "xq
 """Only so many of their first questions are fitted on, and only without the models."""
 MOST = 50
 """Of any other set, the questions after these are not fitted on."""
-TRUST, REFUSED = 0.955, 0.03
+TRUST, REFUSED = 0.955, 0.04
 """What the thresholds give on the fitted sets."""
 DECAY = 0.3
 

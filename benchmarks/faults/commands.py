@@ -30,6 +30,7 @@ from jobs import JOBS, Job, Scene, enter, furnish
 FORK = multiprocessing.get_context("fork")
 PAGE = 4096
 CROWD = 3
+HEAVY = ("answering.neural.prepare", "answering.retrieve.vectors", "apps.batch.run", "agent.launch")
 FULL = re.compile(r"(?:No space left|disk is full|File too large|disk I/O error).*Free some space")
 
 
@@ -153,7 +154,7 @@ def main() -> int:
     print("| Command | Kills | Full disks | At once | Faults |\n|---|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory() as scratch, hub() as address:
         os.environ |= {"HF_ENDPOINT": address, "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
-        for module in ("neural.prepare", "neural.bert", "ranking.meaning.vectors", "batch.run", "run.launch"):
+        for module in HEAVY:
             import_module(f"notebound.{module}")
         furnish(shared := Path(scratch))
         for name, folder in (("setup", "models"), ("session", "session")):

@@ -234,8 +234,8 @@ def test_with_the_small_models_other_words_parties_and_duties_are_judged(small_m
 
 @pytest.mark.slow
 def test_a_figure_that_is_worked_out_or_loosely_put_is_not_accused(small_models, check, folder):
-    text = "Rejection occurred in 11 of 51 controls.\n\nStaff may borrow 240 hours of sick leave.\n"
-    write_folder(folder, {"notes.md": text})
+    texts = "Rejection occurred in 11 of 51 controls.\n", "Staff may borrow 240 hours of sick leave.\n"
+    write_folder(folder, dict(zip(("trial.md", "notes.md"), texts, strict=True)))
 
     checked = check(
         "Rejection occurred in about 22% of controls. Rejection occurred in over 5 controls. "

@@ -56,5 +56,5 @@ def test_a_reader_that_outgrows_its_memory_is_refused_and_the_limit_is_named(tmp
     code = f"""if True:
         import pathlib, notebound.documents.library.texts as texts
         texts.limits.MEMORY_BYTES = 80_000_000
-        print(texts._extract_capped(pathlib.Path({str(path)!r}), False))"""
+        print(texts._extract_capped(pathlib.Path({str(path)!r}), False, None))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == limits.OUT_OF_MEMORY + "\n"

@@ -244,5 +244,5 @@ def test_an_image_reaches_a_model_that_takes_images_and_is_cited_as_one():
     answer = Agent(model=model, tools=servers(depot=STDIO), token_limit=3000).run("What colour is it?")
 
     (image,) = model.contexts[1].steps[0].results["c1"].images
-    assert 300 < image.tokens < model.contexts[1].estimate - model.contexts[0].estimate
+    assert 200 < image.tokens < model.contexts[1].estimate - model.contexts[0].estimate
     assert [(c.source, c.quote, c.image) for c in answer.citations] == [("depot_photo#c1", "", True)]

@@ -179,7 +179,7 @@ def test_a_report_of_ten_thousand_words_at_a_limit_of_4000_is_the_same_after_kil
 
     (calm, _), (broken, kills) = report(tmp_path / "calm", 0), report(tmp_path / "broken", 0.06)
 
-    assert calm.sure
+    assert (calm.status, calm.unverified) == ("answered", [])
     assert len(calm.text.partition("Sources:")[0].split()) > 10_000
     assert len(calm.citations) == 45
     assert model.largest <= 4000

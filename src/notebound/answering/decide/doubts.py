@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from notebound.answering.candidate import Candidate
 from notebound.answering.understand.cues import contrasts, find_cues
@@ -80,8 +81,12 @@ def _of_the_subject(query: Query, candidate: Candidate, around: str) -> Iterator
     if lacks_new(query, around):
         yield f'This says nothing of "{query.request.new}".'
     for name in query.names:
-        if candidate.held.keys().isdisjoint(name.terms) and not _occurs(name, candidate.document.text):
+        if not _is_held(name, candidate) and not _occurs(name, candidate.document.text):
             yield f"This document never names {name.text}."
+
+
+def _is_held(word: Word, candidate: Candidate) -> bool:
+    return not candidate.held.keys().isdisjoint(word.terms)
 
 
 def _occurs(name: Word, text: str) -> bool:
@@ -119,9 +124,21 @@ def _of_the_sense(query: Query, told: str) -> Iterator[str]:
             yield f'This gives a plan or a forecast ("{plan.text}"); you asked what happened.'
 
 
+def _kinds_of_figure(query: Query) -> Iterator[tuple[Word, Word]]:
+    """Such as "setup fee", for which no other fee will do."""
+    for kind, thing in pairwise(query.terms.words if query.wanted == "figure" else ()):
+        is_a_kind = kind.end + 1 == thing.start and not kind.is_a("quantities", "everyday")
+        is_a_figure = thing.is_a("quantities") and not thing.text.endswith(("ed", "ing"))
+        if is_a_kind and is_a_figure and kind.text.islower():
+            yield kind, thing
+
+
 def _of_the_value(query: Query, candidate: Candidate, said: str) -> Iterator[str]:
     if not gives_value(query, said):
         yield f"This gives no {query.wanted}."
+    for kind, thing in _kinds_of_figure(query):
+        if _is_held(thing, candidate) and not _is_held(kind, candidate):
+            yield f'This says "{thing.text}"; you asked about "{kind.text} {thing.text}".'
     is_a_change = candidate.value and _MOVED_BY.search(said.partition(candidate.value)[0])
     if is_a_change and query.wanted == "figure" and not find_cues(query.terms.all, query.language, "changes"):
         yield "This gives a change; you asked for the amount."

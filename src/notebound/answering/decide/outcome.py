@@ -9,7 +9,6 @@ from notebound.answering.decide.doubts import doubts_about, is_withdrawn
 from notebound.answering.findings import Shape
 from notebound.answering.rank import RELEVANT
 from notebound.answering.understand.query import Query
-from notebound.answering.understand.terms import together
 from notebound.answering.weights import WEIGHTS, Signals, chances, weigh
 from notebound.documents.text.terms import analyse, stop_terms
 
@@ -68,7 +67,7 @@ def decide(query: Query, ranked: list[Candidate], pool: Sequence[Candidate], jud
     if judge and not ranked[0].is_exact:
         ranked = _judged(judge, query, ranked)
     best = ranked[0]
-    signals = _signals(query, ranked, pool)
+    signals = _signals(query, ranked)
     if not (_is_found(best, signals) or is_withdrawn(query, best)):
         return Outcome(
             [best], False, doubts=best.doubts or _lacking(query, best), others=ranked[1:], signals=signals
@@ -117,7 +116,7 @@ def _case(query: Query, candidate: Candidate) -> tuple[str, str, str]:
     return query.put_to(text, with_names=True), text, candidate.picked
 
 
-def _signals(query: Query, ranked: list[Candidate], pool: Sequence[Candidate]) -> Signals:
+def _signals(query: Query, ranked: list[Candidate]) -> Signals:
     best = ranked[0]
     sound = [
         each
@@ -128,8 +127,7 @@ def _signals(query: Query, ranked: list[Candidate], pool: Sequence[Candidate]) -
     return best.signals | {
         "bias": 1,
         "lead": sum(chance for each, chance in likely if _agrees(each, best)),
-        "valued": bool(best.value),
-        "unseen": 1 - query.terms.share(together(*(each.held for each in pool))),
+        "unknown": query.terms.unknown,
         "doubted": bool(best.doubts),
         "long": query.length,
     }

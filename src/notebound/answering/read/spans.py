@@ -82,7 +82,7 @@ def _take(query: Query, candidate: Candidate, picks: list["Pick"]) -> None:
         candidate.said = _with_what_it_leans_on(candidate, sentences, held[0], held[-1])
         terms, said = query.terms, candidate.document.text[slice(*candidate.said)]
         says_all = terms.share(terms.held_by(window.background + said)) >= candidate.signals["own"]
-        if best.odds > _WORTH_CUTTING and says_all and not is_contested:
+        if query.wanted and best.odds > _WORTH_CUTTING and says_all and not is_contested:
             candidate.span = candidate.said
 
 

@@ -73,15 +73,17 @@ def leans_back(text: str, language: str) -> bool:
 
 def with_topic(text: str, before: str, language: str) -> str:
     """With the topic of the question before in place of its pronoun."""
-    pronoun = _pronoun(text, language)
-    topic = [
+    pronoun, topic = _pronoun(text, language), topic_of(before, language)
+    return f"{text[: pronoun.start]}{topic}{text[pronoun.end :]}" if pronoun and topic else text
+
+
+def topic_of(text: str, language: str) -> str:
+    telling = [
         word.text
-        for word in words_of(before, language)
+        for word in words_of(text, language)
         if not word.is_small and not word.is_a("everyday", "measures", *ASKING, "auxiliaries")
     ]
-    if not pronoun or not topic:
-        return text
-    return f"{text[: pronoun.start]}{' '.join(topic[:_MOST_IN_A_TOPIC])}{text[pronoun.end :]}"
+    return " ".join(telling[:_MOST_IN_A_TOPIC])
 
 
 def _pronoun(text: str, language: str) -> Word | None:

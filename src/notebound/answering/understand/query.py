@@ -19,7 +19,7 @@ from notebound.documents.text.periods import quarters_in, years_in
 from notebound.documents.text.sentences import split_sentences
 from notebound.documents.text.terms import analyse, stop_terms
 
-Wanted = Literal["figure", "time", "verdict", "account", "clauses", ""]
+Wanted = Literal["figure", "time", "name", "verdict", "account", "clauses", ""]
 """A verdict is a yes or a no, and an account says how or why. Clauses are all that is said on a topic."""
 
 _SAYS_ABOUT = re.compile(
@@ -131,6 +131,8 @@ def _wanted(question: str, language: str) -> Wanted:
             return "verdict"
         case "time":
             return "time"
+        case "person" | "place":
+            return "name"
         case "reason":
             return "account"
         case "which" if any(a.is_a("manner") and b.is_small for a, b in pairwise(words)):

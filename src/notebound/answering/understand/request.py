@@ -91,6 +91,9 @@ def _following(library: Library, text: str, own: Request, before: Request) -> Re
     leans = follow_ups.leans_back(text, own.language)
     if before.scope.sources:
         own = replace(own, scope=Scope(before.scope.groups), named_by=before.named_by, carried=not leans)
+        if leans:  # "It" may be the document, so the last topic is only a circumstance.
+            topic = follow_ups.topic_of(before.topic, own.language)
+            own = replace(own, topic=f"{topic}. {own.topic}".removeprefix(". "))
     elif leans:
         own = _alone(library, follow_ups.with_topic(text, before.text, own.language), own.among)
     return replace(own, goes_on=follow_ups.goes_on(text, own.language))
@@ -120,7 +123,7 @@ def _another_document(library: Library, fragment: str, before: Request) -> Reque
     words = [word.text for word in words_of(fragment, before.language) if not word.is_small]
     if len(words) != 1 and not all(word[0].isupper() for word in words):
         return None
-    named_by = f"the {' '.join(words)} document"
+    named_by = f"the {' '.join(words).lower()} document"
     scope = find_scope(library, named_by, before.language, before.among)
     if not scope.sources or not set(scope.sources).isdisjoint(before.scope.sources):
         return None

@@ -60,6 +60,12 @@ class Terms:
         self._pairs = {f" {one} {other} " for one, other in pairwise(self.all)}
         self.words = [word for word in words_of(text, language) if self.weights.keys() & word.terms]
 
+    @property
+    def unknown(self) -> float:
+        """The part of the question that the folder has in no form."""
+        used = (held for form, held in self.forms.items() if all(self.rarity(t) < 1 for t in form.split()))
+        return 1 - self.share(*used)
+
     def spaced(self, text: str) -> str:
         return f" {spaced_terms(text, self.language)} "
 

@@ -98,6 +98,7 @@ _EXCEPTIONS = r"(?:[,;]? (?:except|unless|excluding)[^()|\n]{0,80})?"
 _STATED_UNIT = re.compile(
     rf"(?:(?:{_MONEY}|amounts|shares)(?: and shares?(?: amounts)?)? )?\bin {_SCALE}s\b"
     rf"(?: of {_MONEY})?(?! of| and \w+ of){_EXCEPTIONS}"
+    rf"|(?:(?<=\()|(?<=figures )|(?<=amounts ))in {_SCALE}s of [a-z]+(?=[).:]|$)"
     rf"|(?:(?<=\()|^)(?:{_MONEY} )?{_SCALE}s(?: of {_MONEY})?(?:{_EXCEPTIONS})(?=\)|$| \||, | \d)"
     rf"|(?<!\w)(?:in )?{_MONEY} ?(?:['’]?000s?|m|mn|mm|bn|k|{_SCALE})(?![\w,.])",
     re.IGNORECASE | re.MULTILINE,
