@@ -41,8 +41,8 @@ BY_WORDS = {"hotpotqa": 50, "2wiki": 30, "musique": 140, "multihop-rag": 36, "xq
 """Only so many of their first questions are fitted on, and only without the models."""
 MOST = 50
 """Of any other set, the questions after these are not fitted on."""
-TRUST, REFUSED = 0.955, 0.04
-"""What the thresholds give on the fitted sets."""
+TRUST, REFUSED = 0.955, {"found": 0.04, "found_by_words": 0.025}
+"""What the thresholds give on the fitted sets. Words alone say less of what a folder lacks."""
 DECAY = 0.3
 
 
@@ -200,7 +200,7 @@ def threshold(table: str, examples: list[Example]) -> float:
         reverse=True,
     )
     if table != "sure":
-        return float(np.quantile([score for score, is_answerable in scored if is_answerable], REFUSED))
+        return float(np.quantile([score for score, is_answerable in scored if is_answerable], REFUSED[table]))
     trust = np.cumsum([right for _, right in scored]) / np.arange(1, len(scored) + 1)
     return min(
         (score for (score, _), each in zip(scored, trust, strict=True) if each >= TRUST), default=scored[0][0]

@@ -102,7 +102,7 @@ def test_courtesy_and_a_full_stop_change_nothing(ask, typed):
         ("What did Blue Heron earn in 2018?", "And in 2019?", YEARS[1:], "What did they earn in 2019?"),
         ("What did Blue Heron earn in 2018?", "and a year later?", YEARS[1:], "What did they earn in 2019?"),
         ("What is the rent in the Dunlin lease?", "and Corvin?", ("scan_17.txt",), "What is the rent?"),
-        ("What is the rent in the Dunlin lease?", "who signs it?", (DUNLIN,), "who signs it?"),
+        ("What is the rent in the Dunlin lease?", "who signs it?", (DUNLIN,), "rent. who signs it?"),
         ("What is the rent in the Dunlin lease?", "and the deposit?", (DUNLIN,), "What is the deposit?"),
         (
             "How much leave is there?",

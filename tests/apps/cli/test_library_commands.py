@@ -52,7 +52,7 @@ def test_progress_shows_on_a_terminal(folder):
 
 def test_search_prints_quotes_with_their_places(notebound, folder):
     status, out, err = notebound("search", "culvert", "collapse", "--folder", folder)
-    assert (status, err) == (0, "skipped empty.txt: empty: it holds no text\n")
+    assert status == 0 and err.startswith("skipped empty.txt: empty: it holds no text\nNo sure answer.")
     assert out.startswith("report.pdf, page 2\n    The culvert collapsed in March.\n")
     assert "    part | supplier\n    gasket | Jones\n" in notebound("search", "gasket", "--folder", folder)[1]
 

@@ -19,7 +19,7 @@ from notebound.documents.text.statements import split_statements
 from notebound.documents.text.windows import LONGEST
 
 _MOST_QUOTES = 8
-_CLOSEST = 3
+_CLOSEST, _FOR_A_LONG_ONE = 3, 6
 _NOT_FAR = 3.0
 _NEEDED = -1.0
 """Odds of a link."""
@@ -35,6 +35,8 @@ def as_findings(query: Query, outcome: Outcome, links: Sequence[Link] = ()) -> F
         shown = list(dict.fromkeys([*shown, *others]))[: max(_CLOSEST, len(shown))]
         sources = {each.source for each in shown}
         shown += [each for each, _ in links if each.source not in sources and not outcome.sure]
+        if query.length and not outcome.sure:  # A long question has more parts to answer.
+            shown = list(dict.fromkeys([*shown, *others]))[: max(_FOR_A_LONG_ONE, len(shown))]
     best = next(iter(shown), None)
     spans = (
         [(best, row) for row in best.sum.rows]
