@@ -3,7 +3,6 @@
 By words alone, in another language and on a web page, the stages are the same, with fewer parts.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -21,7 +20,7 @@ from notebound.answering.neural.meaning import Meaning
 from notebound.answering.rank import rank, rescored
 from notebound.answering.read.exact import own_facts, with_a_sum
 from notebound.answering.read.spans import read_by_words, read_with
-from notebound.answering.retrieve.links import Link, linked
+from notebound.answering.retrieve.links import PLAINLY, linked
 from notebound.answering.retrieve.words import Last, Words
 from notebound.answering.rows.answer import from_rows_or
 from notebound.answering.understand.names import Names
@@ -37,8 +36,6 @@ from notebound.evidence.verdicts.values import Opinions
 _MOST_NAMED = 5
 _MOST_READ = 3
 _BY_WORDS = 12
-_CHAIN = 0.0
-"""From these odds of a second document, no one passage answers, and the models have nothing to add."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +83,7 @@ class Pipeline:
             query, decide(query, _ranked_and_read(query, found, meaning), found, self._judge(meaning))
         )
 
-    def outcome(self, query: Query, last: Last | None = None) -> tuple[Outcome, list[Link]]:
+    def outcome(self, query: Query, last: Last | None = None) -> tuple[Outcome, list[Candidate]]:
         """With the documents that the answer may need together."""
         if not query.terms.all:
             return decide(query, [], [], None), []
@@ -94,14 +91,14 @@ class Pipeline:
             return decide(query, facts, facts, None), []
         words = Words(query, self.library.document)
         found = words.search(self.library, last)
-        links = linked(self.library, words, found)
-        for each, odds in links:
-            each.signals["linked"] = 1 / (1 + math.exp(-odds))
-        pool = [] if links and links[0][1] > _CHAIN else self.by_meaning(words, found)
+        chance, links = linked(self.library, words, found)
+        pool = [] if chance > PLAINLY else self.by_meaning(words, found)  # The models read one passage each.
+        for each in (*found, *pool):
+            each.signals["linked"] = chance
         meaning = self.meaning if pool else None
         ranked = with_a_sum(query, self.library, _ranked_and_read(query, pool or found, meaning))
         outcome = decide(query, ranked, [*found, *pool], self._judge(meaning))
-        for each in (each for each, _ in links if each not in ranked):
+        for each in (each for each in links if each not in ranked):
             read_by_words(query, each)
         if meaning and meaning.entailment:
             outcome = with_a_verdict(query, outcome, ranked, found, Opinions(meaning.entailment.run, True))

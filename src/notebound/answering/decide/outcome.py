@@ -8,6 +8,7 @@ from notebound.answering.candidate import Candidate
 from notebound.answering.decide.doubts import doubts_about, is_withdrawn
 from notebound.answering.findings import Shape
 from notebound.answering.rank import RELEVANT
+from notebound.answering.retrieve.links import LIKELY, PERHAPS
 from notebound.answering.understand.query import Query
 from notebound.answering.weights import WEIGHTS, Signals, chances, weigh
 from notebound.documents.text.terms import analyse, stop_terms
@@ -72,7 +73,7 @@ def decide(query: Query, ranked: list[Candidate], pool: Sequence[Candidate], jud
         return Outcome(
             [best], False, doubts=best.doubts or _lacking(query, best), others=ranked[1:], signals=signals
         )
-    if rivals := _rivals(query, ranked):
+    if signals.get("linked", 0) <= LIKELY and (rivals := _rivals(query, ranked)):
         return Outcome([best, *rivals], True, shape="rivals", others=ranked[1:], signals=signals)
     doubts = best.doubts or _weaknesses(query, best, signals)
     return Outcome([best], True, not doubts, "answer", doubts, ranked[1:], signals)
@@ -81,10 +82,11 @@ def decide(query: Query, ranked: list[Candidate], pool: Sequence[Candidate], jud
 def _is_found(best: Candidate, signals: Signals) -> bool:
     if "foreign" in signals:
         return signals["foreign"] > _RELATED
-    table = "found" if "reranker" in signals else "found_by_words"
-    return (
-        best.is_exact or signals.get("opinion") == CERTAIN or weigh(table, signals) > WEIGHTS["least"][table]
-    )
+    if best.is_exact or signals.get("opinion") == CERTAIN:
+        return True
+    # The models turn down a passage that holds only one part of an answer.
+    table = "found" if "reranker" in signals and signals.get("linked", 0) <= PERHAPS else "found_by_words"
+    return weigh(table, signals) > WEIGHTS["least"][table]
 
 
 def _clauses(ranked: list[Candidate], pool: Sequence[Candidate]) -> list[Candidate]:
@@ -137,11 +139,12 @@ def _weaknesses(query: Query, best: Candidate, signals: Signals) -> list[str]:
     """Why one that passed the exact checks is still not sure. With no opinion, no word may be missing."""
     if best.is_exact or signals.get("opinion") == CERTAIN:
         return []
+    if signals.get("linked", 0) > LIKELY:
+        return _lacking(query, best) or ["The answer may need several of these documents together."]
     if "opinion" in signals:
         is_likely = signals["opinion"] > 0 and weigh("sure", signals) > WEIGHTS["least"]["sure"]
     else:
-        is_alone = signals["lead"] >= _ALL and signals.get("linked", 0) < _EVEN
-        is_likely = is_alone and signals["sentence"] >= _ALL and bool(best.value)
+        is_likely = signals["lead"] >= _ALL and signals["sentence"] >= _ALL and bool(best.value)
     if not is_likely:
         return _lacking(query, best) or [
             "This has your question's words, but may not answer just what you asked."

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from notebound.answering.candidate import Candidate
 from notebound.answering.decide.outcome import Outcome
 from notebound.answering.findings import Evidence, Findings
-from notebound.answering.retrieve.links import Link
+from notebound.answering.retrieve.links import LIKELY, PERHAPS
 from notebound.answering.survey.summary import summarise
 from notebound.answering.understand.query import Query
 from notebound.documents.dating.period import Period
@@ -21,20 +21,21 @@ from notebound.documents.text.windows import LONGEST
 _MOST_QUOTES = 8
 _CLOSEST, _FOR_A_LONG_ONE = 3, 6
 _NOT_FAR = 3.0
-_NEEDED = -1.0
-"""Odds of a link."""
 _MOST_INTRODUCED = 400
 
 
-def as_findings(query: Query, outcome: Outcome, links: Sequence[Link] = ()) -> Findings:
+def as_findings(query: Query, outcome: Outcome, links: Sequence[Candidate] = ()) -> Findings:
     """A sure answer comes with what belongs to it alone. Any other comes with the next best."""
     shown = list(outcome.leading)
     if shown and outcome.shape != "clauses":
-        shown += [each for each, odds in links if odds > _NEEDED and each.source != shown[0].source]
+        chance = outcome.signals.get("linked", 0)
+        needed = links if chance > LIKELY else links[:2] if chance > PERHAPS else ()
+        shown += [each for each in needed if each.source != shown[0].source]
         others = [each for each in outcome.others if not outcome.sure or _adds_to(shown[0], each)]
         shown = list(dict.fromkeys([*shown, *others]))[: max(_CLOSEST, len(shown))]
         sources = {each.source for each in shown}
-        shown += [each for each, _ in links if each.source not in sources and not outcome.sure]
+        if chance > PERHAPS or not outcome.sure:
+            shown += [each for each in links if each.source not in sources]
         if query.length and not outcome.sure:  # A long question has more parts to answer.
             shown = list(dict.fromkeys([*shown, *others]))[: max(_FOR_A_LONG_ONE, len(shown))]
     best = next(iter(shown), None)

@@ -5,7 +5,6 @@ from typing import Protocol
 from notebound.answering.candidate import Candidate
 from notebound.answering.decide.outcome import Outcome
 from notebound.answering.neural.meaning import Meaning
-from notebound.answering.retrieve.links import Link
 from notebound.answering.retrieve.words import Words
 from notebound.answering.understand.query import Query
 from notebound.documents.library import Library
@@ -18,7 +17,7 @@ class Stages(Protocol):
     @property
     def meaning(self) -> Meaning | None: ...
 
-    def outcome(self, query: Query) -> tuple[Outcome, list[Link]]: ...
+    def outcome(self, query: Query) -> tuple[Outcome, list[Candidate]]: ...
 
     def alone(self, query: Query, candidate: Candidate) -> Outcome: ...
 

@@ -16,6 +16,8 @@ from notebound.documents.text.sentences import split_sentences
 from notebound.documents.text.terms import stop_terms
 
 MOST = 5
+PERHAPS, LIKELY, PLAINLY = 0.3, 0.5, 0.8
+"""Chances that the answer needs a second document."""
 _UNLIKELY = -6.0
 _RIVALS = 15
 _FOLLOWED = 10
@@ -24,9 +26,6 @@ _MOST_NAMES = 30
 _HOPE = 2
 _WORTH_FOLLOWING = 0.1
 _NAME = re.compile(r"[A-ZÀ-Þ][\w'’-]+(?: (?:(?:of|the|de|von|van) )?[A-ZÀ-Þ][\w'’-]+)*")
-
-Link = tuple[Candidate, float]
-"""With the logarithm of the odds that the answer needs its document."""
 
 
 class _Stop:
@@ -143,15 +142,17 @@ class Trail:
         }
 
 
-def linked(library: Library, words: Words, found: list[Candidate]) -> list[Link]:
-    """The best candidate and those that go with it, in the order in which they follow. Empty if none does."""
+def linked(library: Library, words: Words, found: list[Candidate]) -> tuple[float, list[Candidate]]:
+    """The chance that the answer needs a second document, and the best candidate with those that follow."""
     if not found or len(words.query.request.within or library.files()) == 1:
-        return []
-    trail, links = Trail(library, words, found), list[Link]()
-    while len(links) < MOST - 1 and (options := trail.next()):
-        link = max(((each, weigh("link", signals)) for each, signals in options), key=lambda link: link[1])
-        if link[1] < _UNLIKELY:
+        return 0, []
+    trail, links, chance = Trail(library, words, found), found[:1], 0.0
+    while len(links) < MOST:
+        options = sorted(((each, weigh("link", s)) for each, s in trail.next()), key=lambda option: option[1])
+        if not options or options[-1][1] < _UNLIKELY:
             break
-        links.append(link)
-        trail.choose(*link)
-    return [(found[0], links[0][1]), *links] if links else []
+        by_source = {each.source: odds for each, odds in options}
+        chance = chance or 1 - math.prod(1 / (1 + math.exp(odds)) for odds in by_source.values())
+        links.append(options[-1][0])
+        trail.choose(*options[-1])
+    return chance, links if chance else []
