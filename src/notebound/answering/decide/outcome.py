@@ -84,9 +84,10 @@ def _is_found(best: Candidate, signals: Signals) -> bool:
         return signals["foreign"] > _RELATED
     if best.is_exact or signals.get("opinion") == CERTAIN:
         return True
-    # The models turn down a passage that holds only one part of an answer.
-    table = "found" if "reranker" in signals and signals.get("linked", 0) <= PERHAPS else "found_by_words"
-    return weigh(table, signals) > WEIGHTS["least"][table]
+    tables = ["found" if "reranker" in signals else "found_by_words"]
+    if signals.get("linked", 0) >= PERHAPS:  # The models turn down a passage with only a part of the answer.
+        tables.append("found_by_words")
+    return any(weigh(table, signals) > WEIGHTS["least"][table] for table in tables)
 
 
 def _clauses(ranked: list[Candidate], pool: Sequence[Candidate]) -> list[Candidate]:

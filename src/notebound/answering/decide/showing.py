@@ -29,12 +29,12 @@ def as_findings(query: Query, outcome: Outcome, links: Sequence[Candidate] = ())
     shown = list(outcome.leading)
     if shown and outcome.shape != "clauses":
         chance = outcome.signals.get("linked", 0)
-        needed = links if chance > LIKELY else links[:2] if chance > PERHAPS else ()
+        needed = links if chance > LIKELY else links[:2] if chance >= PERHAPS else ()
         shown += [each for each in needed if each.source != shown[0].source]
         others = [each for each in outcome.others if not outcome.sure or _adds_to(shown[0], each)]
         shown = list(dict.fromkeys([*shown, *others]))[: max(_CLOSEST, len(shown))]
         sources = {each.source for each in shown}
-        if chance > PERHAPS or not outcome.sure:
+        if chance >= PERHAPS or not outcome.sure:
             shown += [each for each in links if each.source not in sources]
         if query.length and not outcome.sure:  # A long question has more parts to answer.
             shown = list(dict.fromkeys([*shown, *others]))[: max(_FOR_A_LONG_ONE, len(shown))]

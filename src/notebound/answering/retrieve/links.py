@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from notebound.answering.candidate import Candidate
 from notebound.answering.retrieve.words import Words, clauses
+from notebound.answering.understand.scope import is_encyclopaedia
 from notebound.answering.understand.terms import Held, Terms, together
 from notebound.answering.weights import Signals, weigh
 from notebound.documents.library import Clause, Library
@@ -146,13 +147,15 @@ def linked(library: Library, words: Words, found: list[Candidate]) -> tuple[floa
     """The chance that the answer needs a second document, and the best candidate with those that follow."""
     if not found or len(words.query.request.within or library.files()) == 1:
         return 0, []
-    trail, links, chance = Trail(library, words, found), found[:1], 0.0
+    # A short entry says little, so among many of them a second may always be needed.
+    trail, links, chance = Trail(library, words, found), found[:1], PERHAPS * is_encyclopaedia(library)
     while len(links) < MOST:
         options = sorted(((each, weigh("link", s)) for each, s in trail.next()), key=lambda option: option[1])
         if not options or options[-1][1] < _UNLIKELY:
             break
-        by_source = {each.source: odds for each, odds in options}
-        chance = chance or 1 - math.prod(1 / (1 + math.exp(odds)) for odds in by_source.values())
+        if len(links) == 1:
+            by_source = {each.source: odds for each, odds in options}
+            chance = max(chance, 1 - math.prod(1 / (1 + math.exp(odds)) for odds in by_source.values()))
         links.append(options[-1][0])
         trail.choose(*options[-1])
-    return chance, links if chance else []
+    return (chance, links) if len(links) > 1 else (0, [])
