@@ -59,7 +59,7 @@ def quoted(findings):
 def test_a_chain_reaches_a_document_that_the_question_does_not_name(shelf):
     findings = answer(shelf(TOWN), "Where was the director of The Salt Road born?")
     assert quoted(findings)[:2] == [
-        ("a.md", "The Salt Road is a 1974 film directed by Ilse Marwick."),
+        ("a.md", "The Salt Road is a 1974 film directed by Ilse Marwick. It is long."),
         ("b.md", "Ilse Marwick (born 1931 in Tromsø) made documentaries. She retired early."),
     ]
 

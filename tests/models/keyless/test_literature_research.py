@@ -97,7 +97,7 @@ def test_it_resumes_after_any_step_and_fetches_nothing_twice(services, steps):
 
 def test_a_paper_that_is_named_is_read_and_nothing_is_searched(services):
     fox(services)
-    assert best(services.ask(f"In https://doi.org/{DOI}, when were the scats collected?"))[0] == METHOD
+    assert METHOD in best(services.ask(f"In https://doi.org/{DOI}, when were the scats collected?"))[0]
     assert "A summary in the document's own words" in services.ask(f"Summarise {DOI}.").text
     assert "scats" not in services.sent
 

@@ -20,9 +20,6 @@ _ODDS = -15.0, 8.0
 _WORTH_A_VALUE = -8.0
 _WORTH_CUTTING = 3.0
 _CLOSE = 2.0
-_A_LITTLE = 0.05
-_ENOUGH = 0.4
-"""The part of the question from which a sentence is quoted without its neighbours."""
 
 
 def read_by_words(query: Query, candidate: Candidate) -> None:
@@ -33,9 +30,9 @@ def read_by_words(query: Query, candidate: Candidate) -> None:
         range(len(sentences)), key=lambda at: (gives_value(query, text[slice(*sentences[at])]), shares[at])
     )
     candidate.said = _with_what_it_leans_on(candidate, sentences, best, best)
-    held = terms.share(terms.held_by(candidate.answering), candidate.context)
-    if held >= max(_ENOUGH, candidate.signals["share"] - _A_LITTLE):
-        candidate.span = candidate.said
+    asked = terms.held_by(query.question).keys()
+    if asked <= terms.held_by(candidate.answering).keys() | candidate.context.keys():
+        candidate.span = candidate.said  # With a word missing, the answer may as well stand beside it.
     candidate.value = cell_value(query, candidate) or only_value(query, text[slice(*candidate.said)])
 
 

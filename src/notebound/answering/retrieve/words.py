@@ -116,10 +116,10 @@ class Words:
         return {
             "sentence": max((terms.share(each, candidate.context) for each in sentences), default=0),
             "wording": terms.wording(told),
-            "heading": terms.part_asked("".join(passage.headings[-1:])) * candidate.signals["share"],
+            "heading": terms.part_asked(_bare("".join(passage.headings[-1:]))) * candidate.signals["share"],
             "names": terms.share({term: candidate.held.get(term, 0) for term in terms.names})
             / (terms.share(terms.names) or 1),
-            "named": terms.part_asked(passage.title.partition("(")[0]) == 1,
+            "named": terms.part_asked(_bare(passage.title)) == 1,
             "row": bool(window.row),
             "length": 1 if window.row else min(1, 2 * len(text) / LONGEST),
             "figures": query.wanted == "figure"
@@ -140,6 +140,11 @@ class Words:
             for passage in split_passages(last.source, document, library.entries()[last.source].language):
                 if passage.start < near.stop and near.start < passage.end:
                     yield passage
+
+
+def _bare(title: str) -> str:
+    """Without a function's arguments, or the bracket that tells namesakes apart."""
+    return title.partition("(")[0] or title
 
 
 def clauses(emphasis: dict[str, float], query: Query) -> list[tuple[Clause, ...]]:

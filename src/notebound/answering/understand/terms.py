@@ -57,6 +57,13 @@ class Terms:
         self.weights = {term: weight / total for term, weight in weights.items()}
         capitalised = (word for word in words_of(text, language)[1:] if word.text != word.text.lower())
         self.names: Held = {term: 1 for word in capitalised for term in word.terms if term in weights}
+        ends = (name.rpartition(".")[2] for name in _IDENTIFIER.findall(text))
+        self._as_code = {
+            form: re.compile(rf"\w\.{end}\b|\b{end}\(")
+            for end in ends
+            if (form := spaced_terms(end, language)) in stop_terms(language)
+        }
+        """The end of "shutil.which" counts only where it is written as a name."""
         self._pairs = {f" {one} {other} " for one, other in pairwise(self.all)}
         self.words = [word for word in words_of(text, language) if self.weights.keys() & word.terms]
 
@@ -71,7 +78,9 @@ class Terms:
 
     def held_by(self, text: str) -> Held:
         spaced = self.spaced(text)
-        return together(*(held for form, held in self.forms.items() if f" {form} " in spaced))
+        mere_words = {form for form, as_code in self._as_code.items() if not as_code.search(text)}
+        found = (form for form in self.forms if f" {form} " in spaced and form not in mere_words)
+        return together(*map(self.forms.__getitem__, found))
 
     def share(self, *held: Held) -> float:
         """The part of the question, from 0 to 1, that these hold between them."""

@@ -159,9 +159,9 @@ def test_a_quote_that_is_edited_in_the_notebook_is_looked_for_again(folder):
 
 def test_a_stopped_grid_is_downloaded_whole_with_no_private_path(folder, tmp_path):
     with running_app(folder=folder) as app:
-        questions = "\n".join(QUESTION + "?" * number for number in range(12))
+        questions = "\n".join(QUESTION + "?" * number for number in range(60))
         grid = app.call("grid/start", questions=questions)
-        app.until(lambda news: news["cells"], "grid/watch", grid=grid)
+        app.until(lambda news: "tonnes" in str(news["cells"]), "grid/watch", grid=grid)
         app.call("grid/stop")
         done = len(app.filled(grid)["cells"])
     with running_app() as app:
@@ -171,8 +171,8 @@ def test_a_stopped_grid_is_downloaded_whole_with_no_private_path(folder, tmp_pat
     sheet = openpyxl.load_workbook(sent.open("How much does the harbour crane lift.xlsx")).active
     cells = [cell for row in sheet.values for cell in row]
     assert (
-        len(cells) == 3 * 13
-        and cells.count("Not asked yet") == texts[0].count("not asked yet") == 24 - done > 0
+        len(cells) == 3 * 61
+        and cells.count("Not asked yet") == texts[0].count("not asked yet") == 120 - done > 0
     )
     links = [cell.hyperlink.target.replace("\\", "/") for cell in sheet["A"] if cell.hyperlink]
     assert links and links == sent.namelist()[1:]
