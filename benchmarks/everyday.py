@@ -1,6 +1,6 @@
 """Score the answers to sets of questions, follow-ups included.
 
-    python benchmarks/everyday.py SET... [--meaning off] [--show]
+    python benchmarks/everyday.py SET... [--meaning off] [--skip N] [--show]
 
 It asks the pipeline, whose findings the built-in researcher quotes. docs/benchmarks.md defines the figures.
 """
@@ -119,10 +119,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sets", metavar="SET", nargs="+", type=Path)
     parser.add_argument("--meaning", choices=["on", "off"], default="on")
+    parser.add_argument("--skip", type=int, default=0, metavar="N", help="leave out each set's first N")
     parser.add_argument("--show", action="store_true", help="print each answer")
     arguments, pooled = parser.parse_args(), []
     for path in arguments.sets:
-        pooled += (answers := list(ask_all(path, PROCESS.meaning(arguments.meaning))))
+        pooled += (answers := list(ask_all(path, PROCESS.meaning(arguments.meaning)))[arguments.skip :])
         for asked in answers if arguments.show else ():
             print(asked.case.question, marks(asked), asked.findings, sep="\n", end="\n\n")
         print(json.dumps({"set": path.name, **figures(answers)}), flush=True)
