@@ -45,3 +45,17 @@ def test_a_clear_verdict_is_given_with_its_quote_and_any_other_is_not_sure(small
     )
     assert first_line("Is it true that sales rose in Spain?") is None
     assert first_line("Is it true that the tenant may keep pets?") is None
+
+
+@pytest.mark.slow
+def test_a_passage_on_something_else_gives_no_verdict(small_models, tmp_path):
+    texts = {
+        "port.md": "# Rules\n\nLivestock from abroad must have papers for entering the country. "
+        "There is no evidence that cattle carry the blight.",
+        "hall.md": "# Hall hire\n\nThe hirer must not light candles in the hall.",
+    }
+    folder = write_folder(tmp_path / "docs", texts)
+
+    assert not research("Can I enter the country?", folder).sure
+    assert research("Can the hirer light candles in the hall?", folder).text.startswith("No.")
+    assert research("Must livestock have papers?", folder).text.startswith("Yes.")

@@ -17,7 +17,7 @@ _EVEN = 0.5
 _AS_GOOD = 2.0
 """Another document's passage is a rival within so much of the best score."""
 _ALIKE = 0.4
-_ALL = 0.89
+ALL = 0.89
 """The share of a question at which every word is there, though some in another form."""
 _RELATED = 0.42
 """The cosine under which a passage in another language is not worth offering."""
@@ -92,9 +92,9 @@ def _is_found(best: Candidate, signals: Signals) -> bool:
 
 def _clauses(ranked: list[Candidate], pool: Sequence[Candidate]) -> list[Candidate]:
     """All that are on the topic: first those under a heading of its name, in their order."""
-    headed = [each for each in pool if each.signals["heading"] >= _EVEN and each.signals["share"] >= _ALL]
+    headed = [each for each in pool if each.signals["heading"] >= _EVEN and each.signals["share"] >= ALL]
     fitting = [each for each in ranked if each.signals.get("reranker", RELEVANT) > RELEVANT]
-    worded = [each for each in pool if each.signals["own"] >= _ALL]
+    worded = [each for each in pool if each.signals["own"] >= ALL]
     return list(dict.fromkeys([*sorted(headed, key=lambda e: (e.source, e.window.start)), *fitting, *worded]))
 
 
@@ -145,7 +145,7 @@ def _weaknesses(query: Query, best: Candidate, signals: Signals) -> list[str]:
     if "opinion" in signals:
         is_likely = signals["opinion"] > 0 and weigh("sure", signals) > WEIGHTS["least"]["sure"]
     else:
-        is_likely = signals["lead"] >= _ALL and signals["sentence"] >= _ALL and bool(best.value)
+        is_likely = signals["lead"] >= ALL and signals["sentence"] >= ALL and bool(best.value)
     if not is_likely:
         return _lacking(query, best) or [
             "This has your question's words, but may not answer just what you asked."

@@ -23,6 +23,11 @@ _PREDICATE = re.compile(
 _OURS = {"i": "you", "my": "your", "me": "you", "am": "are"}
 
 
+def is_a_claim(question: str) -> bool:
+    """Whether the asker states something whole, to be checked."""
+    return _IS_IT_TRUE.match(question.strip().rstrip("?. ")) is not None
+
+
 def as_statement(question: str, known: str) -> str:
     """Empty for any other question. Words that stand together in `known`, the sources' text, stay so."""
     question = question.strip().rstrip("?. ")
