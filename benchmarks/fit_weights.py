@@ -41,7 +41,7 @@ BY_WORDS = {"hotpotqa": 50, "2wiki": 30, "musique": 140, "multihop-rag": 36, "xq
 """Only so many of their first questions are fitted on, and only without the models."""
 MOST = 50
 """Of any other set, the questions after these are not fitted on."""
-TRUST, REFUSED = 0.955, {"found": 0.04, "found_by_words": 0.025}
+TRUST, REFUSED = 0.975, {"found": 0.04, "found_by_words": 0.025}
 """What the thresholds give on the fitted sets. Words alone say less of what a folder lacks."""
 DECAY = 0.3
 
