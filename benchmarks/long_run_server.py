@@ -87,7 +87,8 @@ class Script:
             found = yield from self._call("recall", {"query": f"Finding {document.name[:-4]}"})
             if document.note["quote"] in found.partition("\n")[0] and found.startswith("[n"):
                 self.unrecalled.remove(document.name)
-        yield {"content": "The documents are read and noted [n1]."}
+        while True:  # A check may send the answer back.
+            yield {"content": f"{documents[0].note['quote']} [n1]."}
 
     def _call(self, name, arguments):
         function = {"name": name, "arguments": json.dumps(arguments)}
