@@ -39,7 +39,7 @@ def measure(agent, python, count, variables=None, *, resume=False):
     """The server's tally and the agent's own figures, for a run over `count` documents."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "documents")
-        script = Script(write_documents(folder, count), recalls=agent == "notebound")
+        script = Script(write_documents(folder, count), recalls=resume)
         with serving(script) as url:
             ours = {"NOTEBOUND_HOME": f"{scratch}/home", "TIKTOKEN_CACHE_DIR": f"{scratch}/none"}
             peers = {"LANGSMITH_TRACING": "false", "OPENAI_API_KEY": "no-key", "NO_PROXY": "127.0.0.1"}
@@ -67,7 +67,9 @@ def main():
     compileall.compile_dir(Path(notebound.__file__).parent, quiet=1)
     runs = {
         f"LangChain, N={arguments.documents}": measure("langchain", arguments.peers, arguments.documents),
-        f"notebound, N={arguments.documents}": measure("notebound", sys.executable, arguments.documents),
+        f"notebound, N={arguments.documents}": measure(
+            "notebound", sys.executable, arguments.documents, resume=True
+        ),
         f"notebound, N={arguments.long}": measure("notebound", sys.executable, arguments.long, resume=True),
     }
     print(
