@@ -72,7 +72,7 @@ def test_the_manual_is_short():
     """The command page is generated, and does not count."""
     pages = [page for page in PAGES[1:] if page.name != "commands.md"]
 
-    assert sum(len(page.read_text("utf-8").split()) for page in pages) <= 18_000
+    assert sum(len(page.read_text("utf-8").split()) for page in pages) <= 17_000
 
 
 def test_the_readme_links_to_every_page():
