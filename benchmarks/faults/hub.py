@@ -16,9 +16,12 @@ HEADS = {
     "embedder": {},
     "reranker": {"pooler.dense": WIDTH, "classifier": 1},
     "reader": {"qa_outputs": 2},
+    "entailment": {"pooler.dense": WIDTH, "classifier": 3},
 }
 SETTING = {role: f"acme/{role}" for role in HEADS}
 _CONFIG = {"model_type": "bert", "num_hidden_layers": 1, "num_attention_heads": 2, "layer_norm_eps": 1e-12}
+_CONFIG["id2label"] = dict(enumerate(("entailment", "neutral", "contradiction")))
+_MISSING = Reply(status=404, headers={"X-Error-Code": "EntryNotFound"})
 _DENSE = [*(f"attention.self.{part}" for part in ("query", "key", "value")), "attention.output.dense"]
 
 
@@ -27,6 +30,7 @@ def hub() -> Iterator[str]:
     """Gives its address."""
     pages = {}
     for role, name in SETTING.items():
+        pages[f"/{name}/resolve/main/1_Pooling/config.json"] = _MISSING
         for file, content in _files(HEADS[role]).items():
             tag = f'"{hashlib.sha256(content).hexdigest()}"'
             headers = {"X-Repo-Commit": "0" * 40, "ETag": tag, "Content-Length": str(len(content))}

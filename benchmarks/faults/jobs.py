@@ -19,10 +19,11 @@ from support.app import running_app
 
 from notebound import NoteboundError
 from notebound.apps.cli.main import guarded, main
+from notebound.apps.report.files import write_unless_edited
 from notebound.base.config.settings import Settings
 
 QUESTION = "How much must the Customer pay for depot 2?"
-EARLIER_REPORT = "# Earlier\n\n---\n\nWritten by notebound with the model mock."
+EARLIER_REPORT = b"# Earlier\n\n---\n\nWritten by notebound with the model mock."
 
 
 @dataclass(frozen=True)
@@ -129,8 +130,8 @@ def _embeddings(disk: Path) -> set[object]:
     found: set[object] = set()
     for path in disk.rglob("*.sqlite"):
         with closing(sqlite3.connect(path)) as database:
-            if database.execute("SELECT 1 FROM sqlite_master").fetchone():
-                found.update(database.execute("SELECT * FROM documents"))
+            if database.execute("SELECT 1 FROM sqlite_master WHERE name = 'batches'").fetchone():
+                found.update(database.execute("SELECT * FROM batches"))
     return found
 
 
@@ -163,6 +164,6 @@ JOBS = {
         lambda disk: {
             "a report" for path in disk.glob("report.md") if path.read_text().endswith((".", "\n"))
         },
-        before=lambda disk: (disk / "report.md").write_text(EARLIER_REPORT),
+        before=lambda disk: write_unless_edited(disk / "report.md", EARLIER_REPORT),
     ),
 }
