@@ -128,7 +128,8 @@ class Words:
             "opening": passage.start == 0,
             "no_value": not gives_value(query, text),
             "other_period": bool(other_period(query, passage.source, candidate.document, told)),
-            "other_code": bool(lacking_codes(query, f"{passage.source} {told}")),
+            "other_code": bool(lacking_codes(query, f"{passage.source} {told}"))
+            or not terms.of_identifiers <= candidate.held.keys(),
             "not_new": lacks_new(query, told),
         }
 

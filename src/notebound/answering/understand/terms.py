@@ -57,7 +57,10 @@ class Terms:
         self.weights = {term: weight / total for term, weight in weights.items()}
         capitalised = (word for word in words_of(text, language)[1:] if word.text != word.text.lower())
         self.names: Held = {term: 1 for word in capitalised for term in word.terms if term in weights}
-        ends = (name.rpartition(".")[2] for name in _IDENTIFIER.findall(text))
+        identifiers = _IDENTIFIER.findall(text)
+        self.of_identifiers = weights.keys() & spaced_terms(" ".join(identifiers), language).split()
+        """A text that lacks one of these is about something else."""
+        ends = (name.rpartition(".")[2] for name in identifiers)
         self._as_code = {
             form: re.compile(rf"\w\.{end}\b|\b{end}\(")
             for end in ends
