@@ -40,9 +40,11 @@ class Terms:
         self.language, self.rarity = language, rarity
         self.all = analyse(text, language)
         central, everyday = set(analyse(question, language)), cues(language, "everyday")
+        identifiers = _IDENTIFIER.findall(text)
+        identifying = set(analyse(" ".join(identifiers), language))
         self.emphasis = {
             term: (_LESSER if (term,) in everyday else 1) * (1 if term in central else _LESSER)
-            for term in list(dict.fromkeys(self._telling(text) or self.all))[:_MOST_TERMS]
+            for term in list(dict.fromkeys(self._telling(text, identifying) or self.all))[:_MOST_TERMS]
         }
         self.forms: dict[str, Held] = {term: {term: 1} for term in self.emphasis}
         """Each word or phrase to look for, as spaced terms, with the terms that it stands for."""
@@ -57,8 +59,7 @@ class Terms:
         self.weights = {term: weight / total for term, weight in weights.items()}
         capitalised = (word for word in words_of(text, language)[1:] if word.text != word.text.lower())
         self.names: Held = {term: 1 for word in capitalised for term in word.terms if term in weights}
-        identifiers = _IDENTIFIER.findall(text)
-        self.of_identifiers = weights.keys() & spaced_terms(" ".join(identifiers), language).split()
+        self.of_identifiers = weights.keys() & identifying
         """A text that lacks one of these is about something else."""
         ends = (name.rpartition(".")[2] for name in identifiers)
         self._as_code = {
@@ -102,7 +103,7 @@ class Terms:
         asked = {term for form in self.forms if f" {form} " in spaced for term in form.split()}
         return len(own & asked) / (len(own) or 1)
 
-    def _telling(self, text: str) -> list[str]:
+    def _telling(self, text: str, identifying: set[str]) -> list[str]:
         """Without the words that frame the question. "IT", "May" and the end of "shutil.which" count."""
         framing = {
             index
@@ -114,7 +115,7 @@ class Terms:
             word for word in words_of(text, self.language)[1:] if word.text[1:] and word.text[0].isupper()
         )
         kept = {term for word in names if word.text.isupper() or not word.is_small for term in word.terms}
-        kept.update(analyse(" ".join(_IDENTIFIER.findall(text)), self.language))
+        kept |= identifying
         stop = stop_terms(self.language)
         return [
             term
